@@ -1,0 +1,21 @@
+//! The typed SSA form, shared by every front end.
+//!
+//! Values are machine scalars. Inference has already taken tuples and unions apart, so a union's
+//! guard is a comparison of its tag with a constant, and ordinary constant propagation removes it.
+//! Blocks take parameters in place of phis, and functions return any number of values.
+//!
+//! An instruction that *fails* leaves an exception pending and returns from the function, unless
+//! its block ends in [`Terminator::Catch`]. Memory is traced, so failing needs no clean-up.
+//!
+//! Nothing here knows a source language or LLVM.
+
+mod function;
+mod module;
+mod op;
+
+pub use function::{Block, BlockData, Function, Inst, Slot, Target, Terminator, Value};
+pub use module::{
+    DataId, Effects, Extern, ExternId, Failure, FailureId, FuncId, Loc, Location, Module, Record,
+    RecordId, Region, RegionInfo,
+};
+pub use op::{Address, BinaryOp, Cast, Condition, Op, Operand, OverflowOp, Type, UnaryOp};
