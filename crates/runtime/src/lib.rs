@@ -1,4 +1,19 @@
 //! What compiled programs call while they run.
+//!
+//! This crate knows neither the compiler nor Python, so that it can link into executables. A host
+//! opens a [`Context`], copies its values in, runs the program's entry, and copies them back.
 
 pub mod abi;
+mod arrays;
+mod context;
+mod exceptions;
+mod heap;
+mod host;
 pub mod natives;
+mod text;
+pub mod values;
+
+pub use context::{Context, Program};
+pub use exceptions::{Exception, Fallible, Pending};
+pub use heap::{Block, Lease};
+pub use host::{Host, HostException};

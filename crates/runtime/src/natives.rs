@@ -1,5 +1,9 @@
 //! The table of runtime functions that the prelude calls as `native.<name>(...)`.
 
+pub(crate) mod declare;
+
+pub(crate) use declare::natives;
+
 /// The type of an argument or a result, as the prelude sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -38,10 +42,12 @@ pub struct Native {
     pub address: fn() -> usize,
 }
 
+const TABLES: &[&[Native]] = &[crate::arrays::NATIVES, crate::text::NATIVES];
+
 pub fn find(name: &str) -> Option<&'static Native> {
     all().find(|native| native.name == name)
 }
 
 pub fn all() -> impl Iterator<Item = &'static Native> {
-    [].iter()
+    TABLES.iter().copied().flatten()
 }

@@ -1,0 +1,3 @@
+//! Bulk work on arrays.
+
+crate::natives::natives! {}

@@ -1,0 +1,3 @@
+//! The heap.
+pub struct Block { pub start: *mut u8, pub size: usize }
+pub struct Lease;

@@ -1,0 +1,20 @@
+//! What a running program may ask of whoever started it.
+
+use crate::Context;
+
+/// The host's own number for one of its exceptions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HostException(pub u64);
+
+/// The methods run on the thread that called [`Context::run`], and may run other programs. No
+/// garbage is collected from their context until they return.
+pub trait Host {
+    /// A signal has arrived: runs its handlers. The program goes on unless one of them raises.
+    fn interrupt(&self, context: &Context) -> Result<(), HostException>;
+
+    /// Makes the program's host call number `index`, whose request and result lie in `block`.
+    fn call(&self, context: &Context, index: usize, block: *mut u8) -> Result<(), HostException>;
+
+    /// Whether the exception is an instance of the class with this handle.
+    fn matches(&self, exception: HostException, class_handle: i64) -> bool;
+}

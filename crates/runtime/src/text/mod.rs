@@ -1,0 +1,3 @@
+//! Strings, and numbers as text.
+
+crate::natives::natives! {}

@@ -1,0 +1,78 @@
+//! Reading and allocating strings and big integers, in the layouts of [`crate::abi`].
+
+use std::slice;
+
+use num_bigint::{BigInt, Sign};
+
+use crate::abi::{BIG_HEADER, STR_HEADER};
+use crate::{Context, Fallible};
+
+/// The code points of a string, which may include lone surrogates.
+///
+/// # Safety
+/// `text` points to a string that lives for `'a`.
+pub unsafe fn read_str<'a>(text: *const u8) -> &'a [u32] {
+    // SAFETY: the header counts the code points that follow it.
+    unsafe { slice::from_raw_parts(text.add(STR_HEADER).cast(), text.cast::<usize>().read()) }
+}
+
+/// The sign and the limbs of a big integer, the least significant first.
+///
+/// # Safety
+/// `big` points to a big integer that lives for `'a`.
+pub unsafe fn read_limbs<'a>(big: *const u8) -> (Sign, &'a [u64]) {
+    // SAFETY: the header counts the limbs that follow it.
+    unsafe {
+        let count = big.cast::<isize>().read();
+        let sign = if count < 0 { Sign::Minus } else { Sign::Plus };
+        (sign, slice::from_raw_parts(big.add(BIG_HEADER).cast(), count.unsigned_abs()))
+    }
+}
+
+/// # Safety
+/// `big` points to a big integer.
+pub unsafe fn read_big(big: *const u8) -> BigInt {
+    const { assert!(cfg!(target_endian = "little")) };
+    // SAFETY: the caller vouches for `big`, and each limb is two halves, the lower first.
+    unsafe {
+        let (sign, limbs) = read_limbs(big);
+        BigInt::from_slice(sign, slice::from_raw_parts(limbs.as_ptr().cast(), 2 * limbs.len()))
+    }
+}
+
+impl Context {
+    pub fn new_str(&self, code_points: &[u32]) -> Fallible<*mut u8> {
+        self.new_str_with(code_points.len(), |slots| slots.copy_from_slice(code_points))
+    }
+
+    pub fn new_str_from_utf8(&self, text: &str) -> Fallible<*mut u8> {
+        self.new_str_with(text.chars().count(), |slots| {
+            slots.iter_mut().zip(text.chars()).for_each(|(slot, letter)| *slot = letter.into());
+        })
+    }
+
+    /// A string of `length` code points, which `fill` writes in place.
+    pub fn new_str_with(&self, length: usize, fill: impl FnOnce(&mut [u32])) -> Fallible<*mut u8> {
+        let text = self.allocate(length.saturating_mul(4).saturating_add(STR_HEADER), false)?;
+        // SAFETY: the new block is aligned and zeroed, and has room for the header and the slots.
+        unsafe {
+            text.cast::<usize>().write(length);
+            fill(slice::from_raw_parts_mut(text.add(STR_HEADER).cast(), length));
+        }
+        Ok(text)
+    }
+
+    /// A big integer. Compiled code must see it as an `int` only if it does not fit a word.
+    pub fn new_big(&self, value: &BigInt) -> Fallible<*mut u8> {
+        let limbs = value.iter_u64_digits();
+        let count = limbs.len() as isize;
+        let big = self.allocate(BIG_HEADER + 8 * limbs.len(), false)?;
+        // SAFETY: the new block is aligned, and has room for the header and the limbs.
+        unsafe {
+            big.cast::<isize>().write(if value.sign() == Sign::Minus { -count } else { count });
+            let first = big.add(BIG_HEADER).cast::<u64>();
+            limbs.enumerate().for_each(|(index, limb)| first.add(index).write(limb));
+        }
+        Ok(big)
+    }
+}
