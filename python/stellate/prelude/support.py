@@ -1,4 +1,4 @@
-"""The protocols that the compiler and the rest of the prelude share: iteration, indices, equality."""
+"""The protocols that the compiler and the prelude share: iteration, indices and equality."""
 
 from typing import Any
 
@@ -24,6 +24,11 @@ WORD_MIN = -0x8000_0000_0000_0000
 
 class Missing:
     """The class itself is the default of a parameter for which `None` is a real argument."""
+
+
+def class_of(value: Any) -> Any:
+    """`type(value)`, for code in which `type` names the stand-in."""
+    return type(value)
 
 
 # Iteration
@@ -142,6 +147,17 @@ def contains(container: Any, item: Any) -> bool:
 
 
 # Equality
+
+
+class Unordered:
+    """The base of a stand-in whose real class has ordering methods that always decline."""
+
+    def __lt__(self, other: Any, /) -> Any:
+        return NotImplemented
+
+    __le__ = __lt__
+    __gt__ = __lt__
+    __ge__ = __lt__
 
 
 def same(stored: Any, sought: Any) -> bool:
