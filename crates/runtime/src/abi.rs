@@ -11,8 +11,9 @@
 //! | `stellate_poll` | `(context) -> u64` | Handles an interrupt or a full stack; not 0 if an exception is now pending. |
 //!
 //! To catch, compiled code takes [`Shared::pending`] and stores null there; to rethrow, it puts
-//! the record back.
+//! the record back. All of these but `stellate_poll` may collect garbage.
 
+use std::cell::Cell;
 use std::sync::atomic::AtomicUsize;
 
 /// Runs a program. The result is not 0 if an exception is pending.
@@ -25,9 +26,9 @@ pub struct Shared {
     /// The lowest address that the stack may reach. An interrupt sets it to [`INTERRUPTED`], so
     /// that one comparison serves both purposes.
     pub stack_limit: AtomicUsize,
-    pub pending: *mut Raised,
-    pub statics: *mut u8,
-    pub runs: [Run; SIZE_CLASSES],
+    pub pending: Cell<*mut Raised>,
+    pub statics: Cell<*mut u8>,
+    pub runs: [Cell<Run>; SIZE_CLASSES],
 }
 
 pub const INTERRUPTED: usize = usize::MAX;
@@ -50,6 +51,10 @@ pub const SIZE_CLASSES: usize = 2 * LARGEST_INLINE / GRANULE;
 pub const fn size_class(bytes: usize, has_pointers: bool) -> (usize, usize) {
     let granules = bytes.div_ceil(GRANULE);
     (2 * (granules - 1) + has_pointers as usize, granules * GRANULE)
+}
+
+pub const fn cell_size(class: usize) -> usize {
+    (class / 2 + 1) * GRANULE
 }
 
 /// An exception in flight. It lives on the collected heap.

@@ -1,16 +1,269 @@
-//! The state of one call.
-use crate::abi::{Entry, Site};
-use crate::{Block, Exception, Fallible, Host, Lease, Pending};
+//! The state of one call: its statics, its heap, and the program while it runs.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{alloc, mem, ptr};
+
+use crate::abi::{self, Entry, INTERRUPTED, LARGEST_INLINE, Run, Shared, Site};
+use crate::heap::Heap;
+use crate::interrupts::Watch;
+use crate::stack::{self, Extent, SpareStack};
+use crate::{Block, Exception, Fallible, Host, Lease};
+
+const EMPTY_RUN: Run = Run { next: ptr::null_mut(), end: ptr::null_mut() };
+
+/// Compiled code, and how to run it.
 #[derive(Clone, Copy)]
-pub struct Program<'a> { pub entry: Entry, pub sites: &'a [Site], pub recursion_limit: usize, pub interruptible: bool }
-pub struct Context(());
+pub struct Program<'a> {
+    pub entry: Entry,
+    pub sites: &'a [Site],
+    /// The depth of calls that the host allows. The program may be able to go deeper.
+    pub recursion_limit: usize,
+    /// Whether to call [`Host::interrupt`] while the program runs.
+    pub interruptible: bool,
+}
+
+/// What a running program has borrowed from [`Context::run`].
+#[derive(Clone, Copy)]
+struct Activation<'a> {
+    program: Program<'a>,
+    host: &'a dyn Host,
+    extent: Extent,
+    /// The host holds pointers where the collector cannot see them.
+    in_host: bool,
+}
+
+/// Compiled code knows a context by its first field.
+#[repr(C)]
+pub struct Context {
+    pub(crate) shared: Shared,
+    heap: RefCell<Heap>,
+    statics: Vec<Cell<u128>>,
+    roots: RefCell<Vec<*mut u8>>,
+    activation: Cell<Option<Activation<'static>>>,
+    /// A cell came out of the heap's reserve, so the next poll raises `MemoryError`.
+    pub(crate) exhausted: Cell<bool>,
+    spare_stack: SpareStack,
+    watch: OnceCell<Watch>,
+}
+
+thread_local! {
+    /// The thread's idle contexts. There are several once calls have nested.
+    #[expect(clippy::vec_box, reason = "the clock holds the address of a context")]
+    static IDLE: RefCell<Vec<Box<Context>>> = const { RefCell::new(Vec::new()) };
+}
+
 impl Context {
-    pub fn with<R>(_statics_size: usize, body: impl FnOnce(&Context) -> R) -> R { body(&Context(())) }
-    pub fn statics(&self) -> *mut u8 { unimplemented!() }
-    pub fn allocate(&self, _bytes: usize, _has_pointers: bool) -> Fallible<*mut u8> { unimplemented!() }
-    pub fn out_of_memory(&self) -> Pending { Pending(()) }
-    pub fn add_root(&self, _address: *mut u8) {}
-    pub fn block_of(&self, _address: *const u8) -> Option<Block> { None }
-    pub fn lease(&self, _address: *const u8) -> Option<Lease> { None }
-    pub unsafe fn run<'a>(&self, _program: Program<'a>, _host: &dyn Host) -> Result<(), Exception<'a>> { Ok(()) }
+    /// Lends `body` a context with zeroed statics. All that is allocated in it dies on return.
+    ///
+    /// Garbage is collected only while compiled code runs, never under the host's feet.
+    pub fn with<R>(statics_size: usize, body: impl FnOnce(&Context) -> R) -> R {
+        let idle = IDLE.try_with(|idle| idle.borrow_mut().pop()).ok().flatten();
+        let mut context = idle.unwrap_or_else(Self::new);
+        context.statics.resize(statics_size.div_ceil(size_of::<u128>()), Cell::new(0));
+        context.shared.statics.set(context.statics.as_mut_ptr().cast());
+        let result = body(&context);
+        context.reset();
+        // A thread that is ending has no use for the context.
+        let _ = IDLE.try_with(|idle| idle.borrow_mut().push(context));
+        result
+    }
+
+    #[cold]
+    fn new() -> Box<Self> {
+        Box::new(Self {
+            shared: Shared {
+                stack_limit: AtomicUsize::new(0),
+                pending: Cell::default(),
+                statics: Cell::default(),
+                runs: [const { Cell::new(EMPTY_RUN) }; abi::SIZE_CLASSES],
+            },
+            heap: RefCell::new(Heap::new()),
+            statics: Vec::new(),
+            roots: RefCell::default(),
+            activation: Cell::new(None),
+            exhausted: Cell::new(false),
+            spare_stack: SpareStack::default(),
+            watch: OnceCell::new(),
+        })
+    }
+
+    fn reset(&mut self) {
+        self.statics.clear();
+        self.roots.get_mut().clear();
+        self.shared.pending.take();
+        self.exhausted.set(false);
+        if self.heap.get_mut().is_worth_clearing() {
+            self.heap.get_mut().clear();
+            self.roots.get_mut().shrink_to(1 << 16);
+            self.drop_runs();
+        }
+    }
+
+    /// The block for the program's arguments, result and variables, aligned to 16 bytes.
+    pub fn statics(&self) -> *mut u8 {
+        self.shared.statics.get()
+    }
+
+    /// Keeps a block alive, even if the program drops it.
+    pub fn add_root(&self, address: *mut u8) {
+        self.roots.borrow_mut().push(address);
+    }
+
+    /// The block that an address lies in, if that is in this context's heap.
+    pub fn block_of(&self, address: *const u8) -> Option<Block> {
+        self.heap.borrow().block_of(address as usize)
+    }
+
+    /// Lets the block at an address outlive the call. Blocks of up to 8 KB cannot, and are copied.
+    pub fn lease(&self, address: *const u8) -> Option<Lease> {
+        self.heap.borrow().lease(address as usize)
+    }
+
+    /// Runs a program to its end, or to an exception that it does not catch.
+    ///
+    /// # Safety
+    /// The entry follows [`crate::abi`], and the statics hold what it expects.
+    ///
+    /// # Panics
+    /// If a program is running in this context already.
+    pub unsafe fn run<'a>(
+        &self,
+        program: Program<'a>,
+        host: &dyn Host,
+    ) -> Result<(), Exception<'a>> {
+        assert!(self.activation.get().is_none(), "a nested call needs a context of its own");
+        self.shared.pending.take();
+        let failed = self.spare_stack.with_room(program.recursion_limit, |extent| {
+            let activation = Activation { program, host, extent, in_host: false };
+            // SAFETY: the activation is removed below, before what it borrows can end.
+            self.activation.set(Some(unsafe { mem::transmute::<Activation, Activation>(activation) }));
+            self.accept_interrupts();
+            // SAFETY: the caller vouches for the entry, and a context starts with its shared part.
+            let failed = unsafe { (program.entry)(ptr::from_ref(self).cast_mut().cast()) != 0 };
+            self.activation.set(None);
+            failed
+        });
+        if let Some(watch) = self.watch.get() {
+            watch.stop();
+        }
+        if !failed {
+            return Ok(());
+        }
+        let exception = self.take_exception(program.sites);
+        if exception.class == abi::RECURSION_ERROR {
+            // All of its pages have been touched.
+            self.spare_stack.release();
+        }
+        Err(exception)
+    }
+
+    fn activation(&self) -> Activation<'_> {
+        self.activation.get().expect("only a running program calls the runtime")
+    }
+
+    pub(crate) fn sites(&self) -> &[Site] {
+        self.activation().program.sites
+    }
+
+    pub(crate) fn is_stack_full(&self) -> bool {
+        stack::pointer() < self.activation().extent.limit
+    }
+
+    /// Clears an interrupt, and prepares for the next. Returns whether the host wants to hear of it.
+    pub(crate) fn accept_interrupts(&self) -> bool {
+        let Activation { program, extent, .. } = self.activation();
+        self.shared.stack_limit.store(extent.limit, Relaxed);
+        if program.interruptible {
+            // SAFETY: a context stays in its box, and drops its watch before that is freed.
+            self.watch.get_or_init(|| unsafe { Watch::new(&self.shared.stack_limit) }).start();
+        }
+        program.interruptible
+    }
+
+    pub(crate) fn ask_host<R>(&self, request: impl FnOnce(&dyn Host) -> R) -> R {
+        let (running, Activation { host, extent, .. }) = (self.activation.get(), self.activation());
+        self.activation.set(running.map(|running| Activation { in_host: true, ..running }));
+        let answer = extent.at_home(|| request(host));
+        self.activation.set(running);
+        answer
+    }
+
+    /// Zeroed memory, aligned to 16 bytes. The collector looks into it only if it `has_pointers`.
+    #[inline]
+    pub fn allocate(&self, bytes: usize, has_pointers: bool) -> Fallible<*mut u8> {
+        let block = if bytes <= LARGEST_INLINE {
+            let (class, size) = abi::size_class(bytes.max(1), has_pointers);
+            self.take_cell(class, size, true)
+        } else {
+            self.take_from_heap(true, |heap| heap.take_block(bytes, has_pointers))
+        };
+        block.ok_or_else(|| self.out_of_memory())
+    }
+
+    /// A cell for a caller that cannot fail. If memory has run out, the program's next poll does.
+    pub(crate) fn allocate_cell(&self, class: usize, may_collect: bool) -> *mut u8 {
+        let size = abi::cell_size(class);
+        self.take_cell(class, size, may_collect).unwrap_or_else(|| {
+            self.heap.borrow_mut().release_reserve();
+            self.exhausted.set(true);
+            self.shared.stack_limit.store(INTERRUPTED, Relaxed);
+            self.take_cell(class, size, false)
+                .unwrap_or_else(|| alloc::handle_alloc_error(alloc::Layout::new::<Run>()))
+        })
+    }
+
+    #[inline]
+    fn take_cell(&self, class: usize, size: usize, may_collect: bool) -> Option<*mut u8> {
+        let mut run = self.shared.runs[class].get();
+        if run.next == run.end {
+            run = self.take_from_heap(may_collect, |heap| heap.take_run(class))?;
+        }
+        self.shared.runs[class].set(Run { next: run.next.wrapping_add(size), ..run });
+        Some(run.next)
+    }
+
+    #[inline(never)]
+    fn take_from_heap<T>(
+        &self,
+        may_collect: bool,
+        take: impl Fn(&mut Heap) -> Option<T>,
+    ) -> Option<T> {
+        let mut heap = self.heap.borrow_mut();
+        if may_collect && heap.wants_collection() {
+            self.collect(&mut heap);
+        }
+        take(&mut heap).or_else(|| {
+            if may_collect {
+                self.collect(&mut heap);
+            }
+            heap.release_spares();
+            take(&mut heap)
+        })
+    }
+
+    /// Collects garbage, unless the host is in control.
+    fn collect(&self, heap: &mut Heap) {
+        let Some(Activation { extent, in_host: false, .. }) = self.activation.get() else { return };
+        self.drop_runs();
+        let roots = self.roots.borrow();
+        let span = |start: usize, bytes: usize| start..start + bytes;
+        // SAFETY: the program is running and has called us, and both vectors are initialised.
+        heap.collect(|marker| unsafe {
+            extent.for_each_word(|word| marker.visit_machine_word(word));
+            marker.visit(self.shared.pending.get() as usize);
+            marker.scan(span(self.statics() as usize, size_of_val(&*self.statics)));
+            marker.scan(span(roots.as_ptr() as usize, size_of_val(roots.as_slice())));
+        });
+    }
+
+    fn drop_runs(&self) {
+        self.shared.runs.iter().for_each(|run| run.set(EMPTY_RUN));
+    }
+
+    #[cfg(test)]
+    pub(crate) fn footprint(&self) -> usize {
+        self.heap.borrow().footprint()
+    }
 }

@@ -9,7 +9,8 @@ pub struct HostException(pub u64);
 /// The methods run on the thread that called [`Context::run`], and may run other programs. No
 /// garbage is collected from their context until they return.
 pub trait Host {
-    /// A signal has arrived: runs its handlers. The program goes on unless one of them raises.
+    /// Runs the handlers of any signals that have arrived. An interruptible program calls this
+    /// about twenty times a second, and goes on unless it raises.
     fn interrupt(&self, context: &Context) -> Result<(), HostException>;
 
     /// Makes the program's host call number `index`, whose request and result lie in `block`.

@@ -5,11 +5,17 @@
 
 pub mod abi;
 mod arrays;
+mod calls;
 mod context;
 mod exceptions;
 mod heap;
 mod host;
+mod interrupts;
+pub mod library;
+mod mapping;
 pub mod natives;
+mod stack;
+mod symbols;
 mod text;
 pub mod values;
 
@@ -17,3 +23,4 @@ pub use context::{Context, Program};
 pub use exceptions::{Exception, Fallible, Pending};
 pub use heap::{Block, Lease};
 pub use host::{Host, HostException};
+pub use symbols::symbols;

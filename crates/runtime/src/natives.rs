@@ -1,6 +1,7 @@
 //! The table of runtime functions that the prelude calls as `native.<name>(...)`.
 
 pub(crate) mod declare;
+mod libm;
 
 pub(crate) use declare::natives;
 
@@ -42,7 +43,7 @@ pub struct Native {
     pub address: fn() -> usize,
 }
 
-const TABLES: &[&[Native]] = &[crate::arrays::NATIVES, crate::text::NATIVES];
+const TABLES: &[&[Native]] = &[crate::arrays::NATIVES, crate::text::NATIVES, crate::library::NATIVES, crate::calls::NATIVES, libm::NATIVES];
 
 pub fn find(name: &str) -> Option<&'static Native> {
     all().find(|native| native.name == name)

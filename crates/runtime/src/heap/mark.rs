@@ -1,0 +1,76 @@
+//! Finding the live blocks, with a work list so that long chains cannot overflow the stack.
+
+use std::ops::Range;
+
+use super::large::LargeBlocks;
+use super::pages::Pages;
+use crate::abi::GRANULE;
+
+const WORD: usize = size_of::<usize>();
+/// Long buffers are scanned in slices of this many bytes, which keeps the work list short.
+const SLICE: usize = 1 << 10;
+
+pub(crate) struct Marker<'a> {
+    pages: &'a mut Pages,
+    large: &'a mut LargeBlocks,
+    unscanned: Vec<Range<usize>>,
+    work: usize,
+}
+
+impl<'a> Marker<'a> {
+    pub(super) fn new(pages: &'a mut Pages, large: &'a mut LargeBlocks) -> Self {
+        pages.clear_marks();
+        Self { pages, large, unscanned: Vec::with_capacity(256), work: 0 }
+    }
+
+    /// Keeps alive the block that this word points into, if there is one.
+    #[inline(always)]
+    pub fn visit(&mut self, word: usize) {
+        let reached = match self.pages.find(word) {
+            Some(page) => self.pages.mark(page, word),
+            None => self.large.mark(word),
+        };
+        match reached {
+            Some(block) if block.has_pointers => self.unscanned.push(block.range),
+            Some(_) => self.work += GRANULE,
+            None => {}
+        }
+    }
+
+    /// Visits a register or a stack slot. An optimised loop may keep nothing but a pointer to the
+    /// end of its buffer, so the byte before counts too.
+    pub fn visit_machine_word(&mut self, word: usize) {
+        self.work += WORD;
+        self.visit(word);
+        self.visit(word.wrapping_sub(1));
+    }
+
+    /// Visits each word in the range, and all that they reach.
+    ///
+    /// # Safety
+    /// The range is readable and aligned to words.
+    pub unsafe fn scan(&mut self, range: Range<usize>) {
+        self.unscanned.push(range);
+        self.drain();
+    }
+
+    fn drain(&mut self) {
+        while let Some(Range { start, mut end }) = self.unscanned.pop() {
+            if end - start > SLICE {
+                self.unscanned.push(start + SLICE..end);
+                end = start + SLICE;
+            }
+            self.work += end - start;
+            for index in 0..(end - start) / WORD {
+                // SAFETY: the list holds only blocks of the heap and ranges given to `scan`.
+                self.visit(unsafe { (start as *const usize).add(index).read() });
+            }
+        }
+    }
+
+    /// Completes the marking, and returns its cost in bytes read.
+    pub(super) fn finish(mut self) -> usize {
+        self.drain();
+        self.work
+    }
+}
