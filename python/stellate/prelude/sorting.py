@@ -220,7 +220,7 @@ class _Sorter:
         """Merge the shorter run, which was set aside, with the one that was left in place.
 
         Slots are filled from `target` on, upwards or downwards as `way` is 1 or -1. The next item
-        of the first run is at `aside`, and that of the second is beyond the gap that the first left.
+        of the first run is at `aside`, and that of the second lies just beyond the first one's gap.
         The second run is known to give the first item, and the first run the last.
         """
         items, spare, less = self._items, self._spare, self._less
