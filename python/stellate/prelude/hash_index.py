@@ -1,7 +1,7 @@
 """The table that leads from a hash to a dict's entry. It does not depend on the types of the keys.
 
 Each slot is a word: 32 well-mixed bits of the hash (the tag) above the entry's number plus one, or
-0 if it is free. The tag alone places a slot, and rejects other keys without a look at their entries.
+0 if it is free. The tag alone places a slot, and rejects other keys without reading their entries.
 Probing is linear, and a removal shifts later slots back, so there are no tombstones.
 """
 

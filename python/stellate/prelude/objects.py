@@ -90,6 +90,13 @@ class object:
             raise TypeError(f"unsupported format string passed to {name}.__format__")
         return str(self)
 
+    # `copy` compares a class's pickling methods with this one, to see if it overrides them.
+    def __reduce__(self, /, *args: Any) -> Any:
+        unsupported("compiled code cannot take a {} apart for pickling", self)
+
+    __reduce_ex__ = __reduce__
+    __getstate__ = __reduce__
+
 
 class type:
     """Cannot create classes."""

@@ -207,10 +207,11 @@ class SetAlgebra(SetTable):
         return self._length > other._length and other._within(self)
 
     def __repr__(self) -> str:
-        name = name_of(type(self))
+        cls: Any = type(self)
+        name = name_of(cls)
         if self._length == 0:
             return name + "()"
-        opening, closing = ("{", "}") if type(self) is set else (name + "({", "})")
+        opening, closing = ("{", "}") if cls is set else (name + "({", "})")
         return describe(self, opening, closing, name + "(...)", map(repr, SetIterator(self)))
 
 

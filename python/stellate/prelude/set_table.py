@@ -1,6 +1,6 @@
 """The hash table of sets and frozensets.
 
-A set's order is that of its slots, so this table probes, grows and merges exactly as CPython's does.
+A set's order is that of its slots, so this table probes, grows and merges just as CPython's does.
 """
 
 from typing import Any
