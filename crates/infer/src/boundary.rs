@@ -50,15 +50,34 @@ pub enum Repr {
     Str(u32),
     Address(u32),
     /// An `i64` of the host's choice.
-    Foreign { at: u32, name: Name },
-    Struct { class: Handle, items: Vec<Repr> },
-    Method { function: Box<Repr>, receiver: Box<Repr> },
+    Foreign {
+        at: u32,
+        name: Name,
+    },
+    Struct {
+        class: Handle,
+        items: Vec<Repr>,
+    },
+    Method {
+        function: Box<Repr>,
+        receiver: Box<Repr>,
+    },
     /// A pointer to the first element.
-    Buffer { at: u32, layout: BufferId },
+    Buffer {
+        at: u32,
+        layout: BufferId,
+    },
     /// A pointer to an object of one of these records, which its tag tells apart; null for `None`.
-    Object { at: u32, records: Vec<RecordId>, nullable: bool },
+    Object {
+        at: u32,
+        records: Vec<RecordId>,
+        nullable: bool,
+    },
     /// A `u32` that says which member is there.
-    Tagged { at: u32, members: Vec<(u32, Repr)> },
+    Tagged {
+        at: u32,
+        members: Vec<(u32, Repr)>,
+    },
     /// Something of the compiler's own that cannot leave compiled code.
     Internal,
 }
@@ -87,12 +106,20 @@ pub struct RecordLayout {
 
 #[derive(Clone, Debug)]
 pub enum RecordKind {
-    Instance { class: Handle, variant: Option<Value> },
+    Instance {
+        class: Handle,
+        variant: Option<Value>,
+    },
     /// A [`Value::Closure`] of this function.
     HostClosure(Handle),
     /// A function object that compiled code created. A field named after a free variable holds a
     /// cell, or the value itself if the variable is never rebound.
-    Closure { definition: Position, name: Name, module: Handle, options: Options },
+    Closure {
+        definition: Position,
+        name: Name,
+        module: Handle,
+        options: Options,
+    },
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,27 @@
-//! Whole-program type inference.
+//! Whole-program type inference, from untyped flow graphs to typed SSA.
+//!
+//! Functions are specialised per argument types (`instances`). The types of attributes, globals and
+//! elements live in cells that only widen (`shapes`), seeded from the values that exist at entry
+//! (`seeding`). One walk over a function both infers its types and emits its IR (`body`), and only
+//! the functions that read a cell are walked again when it widens.
+//!
+//! This crate knows no parser, no interpreter and no LLVM.
 
+mod body;
 pub mod boundary;
+mod describe;
+mod entry;
+mod instances;
+mod layout;
+mod link;
+mod order;
+mod program;
+mod records;
+mod report;
+mod seeding;
+mod shapes;
+mod tables;
+mod types;
 
 use stellate_diagnostics::Diagnostic;
 use stellate_program::Options;
@@ -24,6 +45,19 @@ pub struct Typed {
     pub boundary: boundary::Boundary,
 }
 
-pub fn infer(_world: &mut dyn World, _request: &Request) -> Result<Typed, Vec<Diagnostic>> {
-    Err(Vec::new())
+pub fn infer(world: &mut dyn World, request: &Request) -> Result<Typed, Vec<Diagnostic>> {
+    let mut program = program::Program::new(world, request.keep_literals);
+    program.register_runtime_exceptions();
+    let entry = program.entry(request);
+    let reached = program.solve(entry);
+    let diagnostics = program.diagnostics(entry, &reached);
+    if !diagnostics.is_empty() {
+        return Err(diagnostics);
+    }
+    let mut placement = records::Placement::new(&mut program);
+    let mut module = link::link(&mut program, &mut placement, entry);
+    let boundary = describe::describe(&mut program, &mut placement, &reached);
+    module.records = placement.records;
+    module.regions = placement.regions;
+    Ok(Typed { module, boundary })
 }

@@ -81,7 +81,11 @@ pub enum Op {
     Copy(Var),
     /// The variable's value, if it has one. Otherwise `UnboundLocalError`, or `NameError` for a
     /// variable of an enclosing function. The variable counts as bound from here on.
-    Bound { var: Var, name: Name, enclosing: bool },
+    Bound {
+        var: Var,
+        name: Name,
+        enclosing: bool,
+    },
     /// A prelude item or an intrinsic by its full name: `builtins.list`, `support.iterate`,
     /// `intrinsics.allocate`. No user's global can shadow it.
     Library(Name),
@@ -95,7 +99,10 @@ pub enum Op {
     EnclosingClass,
     /// A function object that holds `captures` as fields. The default of parameter `p` is the
     /// field `default:p`.
-    Closure { code: Arc<Code>, captures: Vec<(Name, Var)> },
+    Closure {
+        code: Arc<Code>,
+        captures: Vec<(Name, Var)>,
+    },
     /// A field of the running function object.
     Capture(Name),
     /// Sets a field of the running function object. Generators keep their frames there.
@@ -108,22 +115,44 @@ pub enum Op {
     DelItem(Var, Var),
     Tuple(Vec<Var>),
     /// A tuple of exactly `count` items from any iterable. The item at `star` is a list of the rest.
-    Unpack { value: Var, count: usize, star: Option<usize> },
+    Unpack {
+        value: Var,
+        count: usize,
+        star: Option<usize>,
+    },
     Unary(UnaryOp, Var),
-    Binary { op: BinaryOp, left: Var, right: Var, in_place: bool, width: Width },
+    Binary {
+        op: BinaryOp,
+        left: Var,
+        right: Var,
+        in_place: bool,
+        width: Width,
+    },
     Compare(CompareOp, Var, Var),
     Is(Var, Var),
-    Contains { container: Var, item: Var },
+    Contains {
+        container: Var,
+        item: Var,
+    },
     Not(Var),
-    Call { callee: Var, args: Vec<Arg> },
+    Call {
+        callee: Var,
+        args: Vec<Arg>,
+    },
     /// Lets Ctrl-C in. Every cycle of the graph holds one.
     Poll,
     /// The exception in flight, as an opaque token that keeps its traceback.
     Caught,
     /// Whether a token's exception is an instance of a class, or of a tuple of classes.
-    Matches { token: Var, classes: Var },
+    Matches {
+        token: Var,
+        classes: Var,
+    },
     /// The exception object of a token that is known to match `classes`, or of any token.
-    Exception { token: Var, classes: Option<Var> },
+    Exception {
+        token: Var,
+        classes: Option<Var>,
+    },
     /// Refuses the program if inference reaches this point.
     Refuse(Box<Diagnostic>),
 }
@@ -152,7 +181,11 @@ pub enum Arg {
 pub enum Exit {
     Jump(Block),
     /// Tests the truth of any value. Variables are narrowed by what the test reveals.
-    Branch { test: Var, then: Block, otherwise: Block },
+    Branch {
+        test: Var,
+        then: Block,
+        otherwise: Block,
+    },
     Return(Var),
     /// Raises an exception, or an instance of an exception class.
     Raise(Var),
@@ -226,7 +259,9 @@ impl Op {
             | Op::Contains { container: a, item: b }
             | Op::Matches { token: a, classes: b } => [*a, *b].into_iter().for_each(visit),
             Op::SetItem(a, b, c) => [*a, *b, *c].into_iter().for_each(visit),
-            Op::Exception { token, classes } => [*token].into_iter().chain(*classes).for_each(visit),
+            Op::Exception { token, classes } => {
+                [*token].into_iter().chain(*classes).for_each(visit)
+            }
             Op::Tuple(items) => items.iter().copied().for_each(visit),
             Op::Closure { captures, .. } => captures.iter().for_each(|&(_, var)| visit(var)),
             Op::Call { callee, args } => {

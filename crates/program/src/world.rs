@@ -38,10 +38,17 @@ pub enum Value {
     Address,
     /// An immutable value without identity: a tuple, a named tuple, or an instance of one of the
     /// prelude's value classes, such as `complex`, `range` or `numpy.float32`.
-    Struct { class: Handle, items: Vec<Value> },
+    Struct {
+        class: Handle,
+        items: Vec<Value>,
+    },
     /// An object with fields. `variant` is a constant that splits a prelude class into types that
     /// never merge, as an array's dtype and rank do.
-    Object { class: Handle, identity: Handle, variant: Option<Box<Value>> },
+    Object {
+        class: Handle,
+        identity: Handle,
+        variant: Option<Box<Value>>,
+    },
     /// Element storage, in a field of a prelude class. Equal descriptions need appear only once.
     Buffer(Vec<Value>),
     /// A function whose identity is compiled in. It has no free variable but `__class__`.
@@ -49,8 +56,14 @@ pub enum Value {
     /// A function object with fields: a cell for each free variable, under that variable's name,
     /// and `default:p` for each parameter `p` with a default. All function objects with the same
     /// code, globals and options share `function`.
-    Closure { function: Handle, identity: Handle },
-    Method { function: Box<Value>, receiver: Box<Value> },
+    Closure {
+        function: Handle,
+        identity: Handle,
+    },
+    Method {
+        function: Box<Value>,
+        receiver: Box<Value>,
+    },
     Class(Handle),
     Module(Handle),
     /// An operation that inference implements, by its name in the prelude's `intrinsics` module.
@@ -59,7 +72,10 @@ pub enum Value {
     Native(Name),
     /// Something that compiled code can only hold and hand back. The name is for messages:
     /// `scipy.special.erf` for a function, or the type's name for another value.
-    Foreign { name: Name, callable: bool },
+    Foreign {
+        name: Name,
+        callable: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -126,6 +142,9 @@ pub trait World {
 
     /// The name of a module, class or function, for messages.
     fn name(&mut self, handle: Handle) -> Name;
+
+    /// The name of a class or function as its `repr` gives it, such as `model.Cell`.
+    fn full_name(&mut self, handle: Handle) -> Name;
 
     /// The module that `import name` loads when written in `from`, or the error's text.
     fn import(&mut self, from: Handle, name: Name) -> Result<Handle, String>;

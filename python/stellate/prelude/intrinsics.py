@@ -163,8 +163,37 @@ def keyword_items(keywords: Any) -> Any:
     """A tuple of (known name, value) pairs from a `**keywords` parameter that is only forwarded."""
 
 
+def with_keywords(pairs: Any) -> Any:
+    """The inverse of `keyword_items`, to pass on with `**`."""
+
+
+def is_keyword_record(keywords: Any) -> bool:
+    """Whether the names in a forwarded `**keywords` are known. If not, it is a dict, and
+    `keyword_items` gives a list. Narrows."""
+
+
+def split_known(text: str, separator: str) -> Any:
+    """A tuple of the known pieces of a known string."""
+
+
+def count_items(value: Any) -> int:
+    """The known number of items in a packed value."""
+
+
+def delete_field(target: Any, name: str) -> None:
+    """`object.__delattr__` with a known name."""
+
+
+def full_name_of(value: Any) -> str:
+    """The name of a class or function as its `repr` gives it, such as `model.Cell`."""
+
+
 def identity(value: Any) -> int:
     """A number that tells an object, class or function from all others while it lives."""
+
+
+def object_at(like: T, address: Any) -> T:
+    """The object at an address, which must have the type of `like`."""
 
 
 def same_object(left: Any, right: Any) -> bool:
