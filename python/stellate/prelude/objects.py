@@ -7,6 +7,7 @@ from .intrinsics import (
     call_method,
     check,
     delete_attribute,
+    delete_field,
     full_name_of,
     get_attribute,
     has_attribute,
@@ -58,6 +59,9 @@ class object:
 
     def __setattr__(self, name: str, value: Any, /) -> None:
         set_field(self, name, value)
+
+    def __delattr__(self, name: str, /) -> None:
+        delete_field(self, name)
 
     def __eq__(self, other: Any, /) -> Any:
         return True if same_object(self, other) else NotImplemented

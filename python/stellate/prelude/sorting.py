@@ -22,6 +22,8 @@ from .intrinsics import (
 _LONGEST_INSERTION = 64
 # Galloping goes on while it moves at least this many items at a time.
 _GALLOP_PAYS = 7
+# In place of a turn of galloping: items are merged one by one, until a run wins often enough.
+_SINGLY = -1
 
 
 @machine_ints
@@ -225,9 +227,9 @@ class _Sorter:
         """
         items, spare, less = self._items, self._spare, self._less
         patience = self._patience
-        # Each round moves `count` items of one run, and then chooses the next move.
+        # Each pass moves `count` items of one run, and then chooses the next move.
         from_aside, count = False, 1
-        streak, galloping, turn, previous = 0, False, 0, 0
+        turn, moved = _SINGLY, 0
         try:
             while True:
                 if from_aside:
@@ -238,41 +240,46 @@ class _Sorter:
                     _move(items, target, items, target + way * set_aside, count, way)
                     in_place -= count
                 target += way * count
+                if turn == _SINGLY:
+                    streak, last = 0, -1
+                    while streak < patience and in_place > 0 and set_aside > 1:
+                        first = buffer_get(spare, aside)
+                        second = buffer_get(items, target + way * set_aside)
+                        left, right = (second, first) if way > 0 else (first, second)
+                        overtakes = less(left, right)
+                        buffer_set(items, target, second if overtakes else first)
+                        taken = select(overtakes, 1, 0)
+                        streak, last = select(taken == last, streak + 1, 1), taken
+                        target += way
+                        aside += select(overtakes, 0, way)
+                        set_aside -= 1 - taken
+                        in_place -= taken
+                    turn = 0
+                    patience += 1
                 if in_place == 0 or set_aside <= 1:
                     break
-                waiting = target + way * set_aside
-                if not galloping and streak >= patience:
-                    galloping, turn = True, 0
-                    patience += 1
-                elif galloping and turn == 4:
+                if turn == 4:
                     turn = 0
-                    if previous < _GALLOP_PAYS and streak < _GALLOP_PAYS:
-                        galloping, streak = False, 0
-                        patience += 1
-                        self._patience = patience
-                if not galloping:
-                    left, right = buffer_get(items, waiting), buffer_get(spare, aside)
-                    if way < 0:
-                        left, right = right, left
-                    winner = not less(left, right)
-                    streak = streak + 1 if winner == from_aside else 1
-                    from_aside, count = winner, 1
-                    continue
+                    if moved < _GALLOP_PAYS:
+                        turn, count = _SINGLY, 0
+                        self._patience = patience = patience + 1
+                        continue
+                waiting = target + way * set_aside
                 # A round of galloping takes many items of the lower run and one of the upper, and
                 # then many of the upper and one of the lower.
-                lower = turn in (0, 3)
+                lower = turn == 0 or turn == 3
                 from_aside, count = lower == (way > 0), 1
                 if turn == 0:
                     patience -= 1 if patience > 1 else 0
-                    self._patience = patience
-                if turn in (0, 2):
+                    self._patience, moved = patience, 0
+                if turn % 2 == 0:
                     if from_aside:
                         key, run, near, size = buffer_get(items, waiting), spare, aside, set_aside
                     else:
                         key, run, near, size = buffer_get(spare, aside), items, waiting, in_place
                     place = self._gallop(key, run, near, near + way * (size - 1), lower)
                     count = place - near if way > 0 else near + 1 - place
-                    previous, streak = streak, count
+                    moved = max(moved, count)
                 turn += 1
             _move(items, target, items, target + way * set_aside, in_place, way)
             target += way * in_place
@@ -283,11 +290,8 @@ class _Sorter:
 @machine_ints
 def _move(target: Any, at: int, source: Any, start: int, count: int, way: int) -> None:
     """Move `count` items, which lie from the two positions on in the direction `way`."""
-    if count == 1:
-        buffer_set(target, at, buffer_get(source, start))
-    else:
-        back = 0 if way > 0 else count - 1
-        buffer_move(target, at - back, source, start - back, count)
+    back = 0 if way > 0 else count - 1
+    buffer_move(target, at - back, source, start - back, count)
 
 
 @machine_ints
