@@ -20,7 +20,7 @@ entity_impl!(Slot, "slot");
 
 /// The first block is the entry: it has no predecessor, and its parameters are the function's.
 /// Blocks that cannot be reached mean nothing. The graph may be irreducible.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Function {
     /// The source name; specialisations share it.
     pub name: String,
@@ -34,27 +34,27 @@ pub struct Function {
     pub fastmath: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct BlockData {
     pub params: Vec<Value>,
     pub insts: Vec<Inst>,
     pub terminator: Terminator,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Inst {
     pub results: SmallVec<[Value; 2]>,
     pub op: Op,
     pub loc: Option<Loc>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Target {
     pub block: Block,
     pub args: Vec<Operand>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Terminator {
     Jump(Target),
     Branch {
@@ -81,10 +81,6 @@ impl Target {
 
 impl Function {
     pub fn type_of(&self, operand: Operand) -> Type {
-        match operand {
-            Operand::Value(value) => self.values[value],
-            Operand::Int(ty, _) | Operand::Float(ty, _) | Operand::Undefined(ty) => ty,
-            Operand::Null | Operand::Data(_) => Type::Ptr,
-        }
+        operand.type_in(&self.values)
     }
 }

@@ -9,13 +9,25 @@
 //!
 //! Nothing here knows a source language or LLVM.
 
+mod calls;
+mod cfg;
+mod dot;
 mod function;
 mod module;
+mod names;
 mod op;
+mod parse;
+mod print;
+mod verify;
+mod visit;
 
+pub use calls::CallGraph;
+pub use cfg::{Cfg, Dominators, Flow, Loop, Loops, doomed_blocks};
 pub use function::{Block, BlockData, Function, Inst, Slot, Target, Terminator, Value};
 pub use module::{
     DataId, Effects, Extern, ExternId, Failure, FailureId, FuncId, Loc, Location, Module, Record,
     RecordId, Region, RegionInfo,
 };
 pub use op::{Address, BinaryOp, Cast, Condition, Op, Operand, OverflowOp, Type, UnaryOp};
+pub use parse::parse;
+pub use verify::{VerifyError, verify, verify_function};

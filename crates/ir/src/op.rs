@@ -75,7 +75,11 @@ pub enum Op {
     Load(Address),
     Store(Address, Operand),
     /// Copies between ranges that may overlap.
-    Move { to: Operand, from: Operand, bytes: Operand },
+    Move {
+        to: Operand,
+        from: Operand,
+        bytes: Operand,
+    },
     /// The tag of the object at a pointer that is not null. It never changes.
     Tag(Operand),
     /// The address of the block that holds the program's globals, arguments and result.
@@ -83,7 +87,14 @@ pub enum Op {
     /// A new object, zeroed but for its tag.
     New(RecordId),
     /// New zeroed memory. Fails if there is not that much, or if `bytes` is negative.
-    NewBuffer { bytes: Operand, has_pointers: bool },
+    NewBuffer {
+        bytes: Operand,
+        has_pointers: bool,
+    },
+    /// Zeroed memory that lasts until this instruction runs again or the function returns.
+    StackBuffer {
+        bytes: u32,
+    },
     ReadSlot(Slot),
     WriteSlot(Slot, Operand),
     /// Fails if the callee does.
@@ -92,11 +103,18 @@ pub enum Op {
     /// Calls C code by its address. It may read and write any memory, and cannot fail.
     CallPointer(Operand, Vec<Operand>),
     /// Fails unless `holds`. The message takes up to three 64-bit numbers.
-    Check { holds: Operand, failure: FailureId, numbers: Vec<Operand> },
+    Check {
+        holds: Operand,
+        failure: FailureId,
+        numbers: Vec<Operand>,
+    },
     /// A fact for the optimiser.
     Assume(Operand),
     /// Fails with a new exception: an object of the class with this number.
-    Throw { class: u32, object: Operand },
+    Throw {
+        class: u32,
+        object: Operand,
+    },
     /// Fails with an exception from [`Op::Caught`], whose traceback goes on.
     Rethrow(Operand),
     /// Takes the pending exception, as a pointer to the runtime's record of it.

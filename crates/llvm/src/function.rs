@@ -1,0 +1,240 @@
+//! One function: its signature, its blocks, and the dispatch on each instruction.
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use rustc_hash::FxHashSet;
+use stellate_ir::{
+    BinaryOp, Block, Cfg, FuncId, Function, Inst, Op, Operand, Slot, Target, Terminator, Type,
+    Value, doomed_blocks,
+};
+use stellate_runtime::abi::Shared;
+
+use crate::builder::{Builder, Label, Odds, put};
+use crate::failure::Exits;
+use crate::module::{AliasClass, ModuleWriter};
+use crate::syntax::{Results, Val};
+
+pub struct FunctionWriter<'a, 'm> {
+    pub shared: &'a mut ModuleWriter<'m>,
+    pub function: &'m Function,
+    pub b: Builder,
+    pub exits: Exits,
+    /// Where a failure in the current block goes, if the block catches it.
+    pub handler: Option<&'m Target>,
+    pub definitions: SecondaryMap<Value, Option<&'m Op>>,
+    /// The operands of every `FloorDiv`.
+    pub quotients: FxHashSet<(Operand, Operand)>,
+    id: FuncId,
+    values: SecondaryMap<Value, Option<Val>>,
+    labels: SecondaryMap<Block, Option<Label>>,
+    slots: SecondaryMap<Slot, Option<Val>>,
+}
+
+impl<'a, 'm> FunctionWriter<'a, 'm> {
+    pub fn new(shared: &'a mut ModuleWriter<'m>, id: FuncId) -> Self {
+        let function = &shared.module.functions[id];
+        let (mut definitions, mut quotients) = (SecondaryMap::new(), FxHashSet::default());
+        for inst in function.blocks.values().flat_map(|block| &block.insts) {
+            inst.results.iter().for_each(|&result| definitions[result] = Some(&inst.op));
+            if let Op::Binary(BinaryOp::FloorDiv, left, right) = inst.op {
+                quotients.insert((left, right));
+            }
+        }
+        Self {
+            shared,
+            function,
+            b: Builder::new(),
+            exits: Exits::default(),
+            handler: None,
+            definitions,
+            quotients,
+            id,
+            values: SecondaryMap::new(),
+            labels: SecondaryMap::new(),
+            slots: SecondaryMap::new(),
+        }
+    }
+
+    pub fn write(mut self, out: &mut String) {
+        let function = self.function;
+        self.write_signature(out);
+        let cfg = Cfg::new(function);
+        let doomed = doomed_blocks(function, &cfg);
+        for &block in &cfg.order {
+            let data = &function.blocks[block];
+            if block != function.entry() {
+                let label = self.label(block);
+                let params = self.b.enter(label);
+                self.bind(&data.params, &params);
+            }
+            self.handler = match &data.terminator {
+                Terminator::Catch { failed, .. } => Some(failed),
+                _ => None,
+            };
+            for inst in &data.insts {
+                self.write_inst(inst);
+            }
+            self.write_terminator(&data.terminator, &doomed);
+        }
+        self.write_exits();
+        self.b.write_body(out);
+        out.push_str("}\n");
+        self.shared.declarations.append(&mut self.b.declarations);
+    }
+
+    fn write_signature(&mut self, out: &mut String) {
+        let (linkage, results) = match self.id.index() {
+            0 => ("", vec![Type::I32]),
+            _ => ("internal fastcc ", self.returned_types(self.id)),
+        };
+        let (symbol, size) = (self.shared.symbol(self.id), size_of::<Shared>());
+        put(out, format_args!("\ndefine {linkage}{} {symbol}", Results(&results)));
+        put(out, format_args!("(ptr align 8 dereferenceable({size}) %context"));
+        for &param in self.function.params() {
+            let register = self.b.register(self.function.values[param]);
+            self.values[param] = Some(register);
+            put(out, format_args!(", {register}"));
+        }
+        // Runaway recursion must use up the stack, and so raise, even in tail position.
+        out.push_str(") noinline nounwind \"disable-tail-calls\"=\"true\" {\n");
+    }
+
+    pub fn returned_types(&self, id: FuncId) -> Vec<Type> {
+        let flag = self.shared.fails[id].then_some(Type::Bool);
+        self.shared.module.functions[id].results.iter().copied().chain(flag).collect()
+    }
+
+    pub fn write_return(&mut self, mut values: Vec<Val>, failed: bool) {
+        if self.id.index() == 0 {
+            values.push(Val::int(Type::I32, failed.into()));
+        } else if self.shared.fails[self.id] {
+            values.push(Val::bool(failed));
+        }
+        self.b.ret(&values);
+    }
+
+    pub fn val(&self, operand: Operand) -> Val {
+        operand.as_value().and_then(|it| self.values[it]).unwrap_or_else(|| Val::constant(operand))
+    }
+
+    pub fn vals(&self, operands: &[Operand]) -> Vec<Val> {
+        operands.iter().map(|&operand| self.val(operand)).collect()
+    }
+
+    pub fn edge(&mut self, target: &Target) -> (Label, Vec<Val>) {
+        (self.label(target.block), self.vals(&target.args))
+    }
+
+    fn label(&mut self, block: Block) -> Label {
+        *self.labels[block].get_or_insert_with(|| {
+            let params = self.function.blocks[block].params.iter();
+            self.b.block(&params.map(|&param| self.function.values[param]).collect::<Vec<_>>())
+        })
+    }
+
+    fn slot(&mut self, slot: Slot) -> Val {
+        *self.slots[slot].get_or_insert_with(|| self.b.alloca(self.function.slots[slot].bytes()))
+    }
+
+    fn bind(&mut self, values: &[Value], vals: &[Val]) {
+        values.iter().zip(vals).for_each(|(&value, &val)| self.values[value] = Some(val));
+    }
+
+    fn write_terminator(&mut self, terminator: &Terminator, doomed: &[bool]) {
+        match terminator {
+            Terminator::Jump(target) => {
+                let (label, args) = self.edge(target);
+                self.b.jump((label, &args));
+            }
+            Terminator::Catch { ok, failed } => {
+                // The handler keeps an edge even if nothing can fail, since its phis need one.
+                let (ok, failed) = (self.edge(ok), self.edge(failed));
+                self.b.branch(Val::bool(true), (ok.0, &ok.1), (failed.0, &failed.1), Odds::Unknown);
+            }
+            Terminator::Branch { test, then, otherwise } => {
+                let odds = match (doomed[then.block.index()], doomed[otherwise.block.index()]) {
+                    (true, false) => Odds::Never,
+                    (false, true) => Odds::Certain,
+                    _ => Odds::Unknown,
+                };
+                let (then, otherwise) = (self.edge(then), self.edge(otherwise));
+                self.b.branch(
+                    self.val(*test),
+                    (then.0, &then.1),
+                    (otherwise.0, &otherwise.1),
+                    odds,
+                );
+            }
+            Terminator::Return(values) => self.write_return(self.vals(values), false),
+            Terminator::Unreachable => self.b.statement(format_args!("unreachable")),
+        }
+    }
+
+    fn write_inst(&mut self, inst: &Inst) {
+        let types: Vec<_> = inst.results.iter().map(|&it| self.function.values[it]).collect();
+        let results = match &inst.op {
+            Op::Unary(op, a) => vec![self.unary(*op, self.val(*a))],
+            Op::Binary(op, a, b) => vec![self.binary(*op, *a, *b)],
+            Op::Overflowing(op, a, b) => self.overflowing(*op, self.val(*a), self.val(*b)),
+            Op::Compare(condition, a, b) => vec![self.compare(*condition, *a, *b)],
+            Op::Cast(cast, a) => vec![self.cast(*cast, self.val(*a), types[0])],
+            Op::Select(test, a, b) => {
+                vec![self.b.select(self.val(*test), self.val(*a), self.val(*b))]
+            }
+            Op::Offset(pointer, bytes) => {
+                let (pointer, bytes) = (self.val(*pointer), self.val(*bytes));
+                self.b.values(&types, format_args!("getelementptr i8, {pointer}, {bytes}"))
+            }
+            Op::Load(address) => {
+                let pointer = self.address(address);
+                vec![self.load(types[0], pointer, AliasClass::of(address))]
+            }
+            Op::Tag(object) => vec![self.load(Type::I32, self.val(*object), AliasClass::Tags)],
+            Op::Statics => vec![self.statics(inst.results[0])],
+            Op::New(record) => vec![self.new_object(*record)],
+            Op::NewBuffer { bytes, has_pointers } => {
+                vec![self.new_buffer(self.val(*bytes), *has_pointers, inst.loc)]
+            }
+            Op::StackBuffer { bytes } => vec![self.stack_buffer(*bytes)],
+            Op::ReadSlot(slot) => {
+                let pointer = self.slot(*slot);
+                vec![self.load(types[0], pointer, AliasClass::Context)]
+            }
+            Op::Call(callee, args) => self.call(*callee, args, inst.loc),
+            Op::CallExtern(callee, args) => self.call_extern(*callee, args, inst.loc),
+            Op::CallPointer(callee, args) => self.call_pointer(*callee, args, &types),
+            Op::Caught => vec![self.caught()],
+            _ => return self.write_effect(inst),
+        };
+        self.bind(&inst.results, &results);
+    }
+
+    fn write_effect(&mut self, inst: &Inst) {
+        match &inst.op {
+            Op::Store(address, value) => {
+                let pointer = self.address(address);
+                self.store(self.val(*value), pointer, AliasClass::of(address));
+            }
+            Op::Move { to, from, bytes } => {
+                self.move_bytes(self.val(*to), self.val(*from), self.val(*bytes));
+            }
+            Op::WriteSlot(slot, value) => {
+                let pointer = self.slot(*slot);
+                self.store(self.val(*value), pointer, AliasClass::Context);
+            }
+            Op::Check { holds, failure, numbers } => {
+                self.check(self.val(*holds), *failure, numbers, inst.loc);
+            }
+            Op::Assume(holds) => drop(self.b.intrinsic("assume", &[], &[self.val(*holds)])),
+            Op::Throw { class, object } => self.throw(*class, self.val(*object), inst.loc),
+            Op::Rethrow(raised) => self.rethrow(self.val(*raised)),
+            Op::Poll => self.poll(inst.loc),
+            Op::CheckStack => self.check_stack(inst.loc),
+            Op::KeepAlive(pointer) => {
+                let pointer = self.val(*pointer);
+                self.b.declarations.insert("declare void @llvm.fake.use(...)".into());
+                self.b.statement(format_args!("call void (...) @llvm.fake.use({pointer})"));
+            }
+            op => unreachable!("`{op}` has results"),
+        }
+    }
+}

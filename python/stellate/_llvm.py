@@ -1,0 +1,102 @@
+"""Optimises LLVM IR text for the host's processor, and loads the object code, through llvmlite.
+
+No option of LLVM is changed and no symbol is added to the process, so other users of llvmlite, such
+as Numba, are not disturbed.
+"""
+
+import contextlib
+import functools
+import itertools
+import os
+import threading
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import llvmlite.binding as llvm
+
+_ENTRY_SYMBOL = "stellate_entry"
+
+# The target machine and the linker may serve only one thread at a time.
+_lock = threading.RLock()
+_library_numbers = itertools.count()
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
+
+
+class Library:
+    """Loaded code, which stays in memory as long as this object."""
+
+    def __init__(self, tracker: Any) -> None:
+        self._tracker = tracker
+        self.entry: int = tracker[_ENTRY_SYMBOL]
+
+
+def compile_object(text: str) -> bytes:
+    """The contents of an object file."""
+    with _optimized(text) as module:
+        return bytes(_machine().emit_object(module))
+
+
+def optimized_text(text: str) -> str:
+    with _optimized(text) as module:
+        return str(module)
+
+
+def assembly(text: str) -> str:
+    with _optimized(text) as module:
+        return str(_machine().emit_assembly(module))
+
+
+def load(code: bytes, symbols: Iterable[tuple[str, int]]) -> Library:
+    """Link object code against `symbols`, and then against those of the process."""
+    builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
+    for name, address in symbols:
+        builder.import_symbol(name, address)
+    builder.export_symbol(_ENTRY_SYMBOL)
+    with _lock:
+        return Library(builder.link(_linker(), f"stellate{next(_library_numbers)}"))
+
+
+@contextlib.contextmanager
+def _optimized(text: str) -> Iterator[Any]:
+    with _lock, llvm.create_context() as context:
+        machine = _machine()
+        target = (
+            f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
+        )
+        with llvm.parse_assembly(target + text, context) as module:
+            module.verify()
+            _run_passes(module, machine)
+            yield module
+
+
+def _run_passes(module: Any, machine: Any) -> None:
+    with llvm.create_pipeline_tuning_options(speed_level=3) as tuning:
+        tuning.loop_vectorization = True
+        tuning.slp_vectorization = True
+        with (
+            llvm.create_pass_builder(machine, tuning) as builder,
+            builder.getModulePassManager() as passes,
+        ):
+            passes.run(module, builder)
+
+
+@functools.cache
+def _machine() -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        cpu=llvm.get_host_cpu_name(),
+        features=llvm.get_host_cpu_features().flatten(),
+        opt=3,
+        reloc="pic",
+        codemodel="small",
+    )
+
+
+@functools.cache
+def _linker() -> Any:
+    return llvm.create_lljit_compiler(_machine(), suppress_errors=True)
