@@ -89,7 +89,8 @@ pub const FIRST_PROGRAM_CLASS: u32 = 3;
 /// A place where compiled code can fail.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Site {
-    /// The class and the message of a check; each `{}` in the message takes a number.
+    /// The class and the message of a check; each `{}` in the message takes a number, and each
+    /// `{float}` the bits of a float.
     pub failure: Option<(u32, String)>,
     /// The user's frames, the innermost first; there are several where calls were inlined.
     pub frames: Vec<Frame>,

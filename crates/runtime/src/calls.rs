@@ -58,6 +58,8 @@ fn poll(context: &Context) -> Fallible<()> {
 
 fn host_call(context: &Context, index: i64, block: *mut u8) -> Fallible<()> {
     let outcome = context.ask_host(|host| host.call(context, index as usize, block));
+    // The program itself may allocate nothing between its calls.
+    context.collect_if_due();
     outcome.map_err(|error| context.raise_from_host(error))
 }
 

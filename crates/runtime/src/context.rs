@@ -138,7 +138,8 @@ impl Context {
         let failed = self.spare_stack.with_room(program.recursion_limit, |extent| {
             let activation = Activation { program, host, extent, in_host: false };
             // SAFETY: the activation is removed below, before what it borrows can end.
-            self.activation.set(Some(unsafe { mem::transmute::<Activation, Activation>(activation) }));
+            self.activation
+                .set(Some(unsafe { mem::transmute::<Activation, Activation>(activation) }));
             self.accept_interrupts();
             // SAFETY: the caller vouches for the entry, and a context starts with its shared part.
             let failed = unsafe { (program.entry)(ptr::from_ref(self).cast_mut().cast()) != 0 };
@@ -230,10 +231,10 @@ impl Context {
         may_collect: bool,
         take: impl Fn(&mut Heap) -> Option<T>,
     ) -> Option<T> {
-        let mut heap = self.heap.borrow_mut();
-        if may_collect && heap.wants_collection() {
-            self.collect(&mut heap);
+        if may_collect {
+            self.collect_if_due();
         }
+        let mut heap = self.heap.borrow_mut();
         take(&mut heap).or_else(|| {
             if may_collect {
                 self.collect(&mut heap);
@@ -243,15 +244,25 @@ impl Context {
         })
     }
 
+    pub(crate) fn collect_if_due(&self) {
+        let mut heap = self.heap.borrow_mut();
+        if heap.wants_collection() {
+            self.collect(&mut heap);
+        }
+    }
+
     /// Collects garbage, unless the host is in control.
     fn collect(&self, heap: &mut Heap) {
-        let Some(Activation { extent, in_host: false, .. }) = self.activation.get() else { return };
+        let Some(Activation { extent, host, in_host: false, .. }) = self.activation.get() else {
+            return;
+        };
         self.drop_runs();
         let roots = self.roots.borrow();
         let span = |start: usize, bytes: usize| start..start + bytes;
         // SAFETY: the program is running and has called us, and both vectors are initialised.
         heap.collect(|marker| unsafe {
             extent.for_each_word(|word| marker.visit_machine_word(word));
+            host.roots(&mut |root| marker.visit_root(root as usize));
             marker.visit(self.shared.pending.get() as usize);
             marker.scan(span(self.statics() as usize, size_of_val(&*self.statics)));
             marker.scan(span(roots.as_ptr() as usize, size_of_val(roots.as_slice())));

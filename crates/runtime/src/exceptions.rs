@@ -1,10 +1,9 @@
 //! Exceptions in flight: recording them cheaply, and wording them only when someone asks.
 
-use std::fmt::Write;
 use std::{iter, ptr};
 
 use crate::abi::{self, Frame, Raised, Site, TraceLink};
-use crate::{Context, HostException};
+use crate::{Context, HostException, text};
 
 /// Past this many links, a trace takes no site that is among its latest, so deep recursion is cut
 /// short but the calls that led to it are kept. It takes nothing past twice as many.
@@ -65,12 +64,20 @@ impl Raised {
     }
 }
 
-/// Puts a number in place of each `{}`.
+/// Puts a number in place of each `{}`, and the float with its bits in place of each `{float}`.
 fn fill(template: &str, numbers: [i64; 3]) -> String {
-    let mut pieces = template.splitn(numbers.len() + 1, "{}");
+    let mut numbers = numbers.into_iter();
+    let mut pieces = template.split('{');
     let mut message = pieces.next().unwrap_or_default().to_owned();
-    for (number, piece) in numbers.into_iter().zip(pieces) {
-        write!(message, "{number}{piece}").expect("a string takes any text");
+    for piece in pieces {
+        let filled = match piece.split_once('}') {
+            Some(("", rest)) => numbers.next().map(|number| format!("{number}{rest}")),
+            Some(("float", rest)) => {
+                numbers.next().map(|bits| text::float_repr(f64::from_bits(bits as u64)) + rest)
+            }
+            _ => None,
+        };
+        message += &filled.unwrap_or_else(|| format!("{{{piece}"));
     }
     message
 }
@@ -85,7 +92,10 @@ impl Context {
     }
 
     pub(crate) fn raise_from_host(&self, exception: HostException) -> Pending {
-        self.raise(Raised { host_exception: exception.0, ..Raised::new(abi::HOST_EXCEPTION) }, false)
+        self.raise(
+            Raised { host_exception: exception.0, ..Raised::new(abi::HOST_EXCEPTION) },
+            false,
+        )
     }
 
     pub(crate) fn raise(&self, raised: Raised, may_collect: bool) -> Pending {

@@ -16,6 +16,10 @@ pub trait Host {
     /// Makes the program's host call number `index`, whose request and result lie in `block`.
     fn call(&self, context: &Context, index: usize, block: *mut u8) -> Result<(), HostException>;
 
+    /// Visits the blocks that the host still needs, even if the program has dropped them. It must
+    /// not use the context.
+    fn roots(&self, _visit: &mut dyn FnMut(*const u8)) {}
+
     /// Whether the exception is an instance of the class with this handle.
     fn matches(&self, exception: HostException, class_handle: i64) -> bool;
 }

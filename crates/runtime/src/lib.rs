@@ -7,6 +7,7 @@ pub mod abi;
 mod arrays;
 mod calls;
 mod context;
+mod distributions;
 mod exceptions;
 mod heap;
 mod host;
@@ -14,8 +15,11 @@ mod interrupts;
 pub mod library;
 mod mapping;
 pub mod natives;
+mod numbers;
 mod stack;
 mod symbols;
+#[cfg(test)]
+mod tests;
 mod text;
 pub mod values;
 

@@ -43,7 +43,15 @@ pub struct Native {
     pub address: fn() -> usize,
 }
 
-const TABLES: &[&[Native]] = &[crate::arrays::NATIVES, crate::text::NATIVES, crate::library::NATIVES, crate::calls::NATIVES, libm::NATIVES];
+const TABLES: &[&[Native]] = &[
+    crate::arrays::NATIVES,
+    crate::text::NATIVES,
+    crate::library::NATIVES,
+    crate::calls::NATIVES,
+    crate::distributions::NATIVES,
+    crate::numbers::NATIVES,
+    libm::NATIVES,
+];
 
 pub fn find(name: &str) -> Option<&'static Native> {
     all().find(|native| native.name == name)

@@ -6,9 +6,28 @@ use crate::{calls, natives};
 
 /// What LLVM may call in place of an instruction or an intrinsic, besides the natives.
 const C_LIBRARY: &[&str] = &[
-    "memcpy", "memmove", "memset", "memcmp", "bcmp", "sqrt", "sqrtf", "floor", "floorf", "ceil",
-    "ceilf", "trunc", "truncf", "rint", "rintf", "nearbyint", "nearbyintf", "roundeven",
-    "roundevenf", "sincos", "fmin", "fmax",
+    "memcpy",
+    "memmove",
+    "memset",
+    "memcmp",
+    "bcmp",
+    "sqrt",
+    "sqrtf",
+    "floor",
+    "floorf",
+    "ceil",
+    "ceilf",
+    "trunc",
+    "truncf",
+    "rint",
+    "rintf",
+    "nearbyint",
+    "nearbyintf",
+    "roundeven",
+    "roundevenf",
+    "sincos",
+    "fmin",
+    "fmax",
 ];
 
 macro_rules! functions {

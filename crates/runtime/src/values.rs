@@ -16,16 +16,22 @@ pub unsafe fn read_str<'a>(text: *const u8) -> &'a [u32] {
     unsafe { slice::from_raw_parts(text.add(STR_HEADER).cast(), text.cast::<usize>().read()) }
 }
 
-/// The sign and the limbs of a big integer, the least significant first.
-///
+/// A big integer where it lies.
+#[derive(Clone, Copy)]
+pub struct Limbs<'a> {
+    pub negative: bool,
+    /// The least significant first. The last is not zero.
+    pub magnitude: &'a [u64],
+}
+
 /// # Safety
 /// `big` points to a big integer that lives for `'a`.
-pub unsafe fn read_limbs<'a>(big: *const u8) -> (Sign, &'a [u64]) {
+pub unsafe fn read_limbs<'a>(big: *const u8) -> Limbs<'a> {
     // SAFETY: the header counts the limbs that follow it.
     unsafe {
         let count = big.cast::<isize>().read();
-        let sign = if count < 0 { Sign::Minus } else { Sign::Plus };
-        (sign, slice::from_raw_parts(big.add(BIG_HEADER).cast(), count.unsigned_abs()))
+        let magnitude = slice::from_raw_parts(big.add(BIG_HEADER).cast(), count.unsigned_abs());
+        Limbs { negative: count < 0, magnitude }
     }
 }
 
@@ -35,8 +41,9 @@ pub unsafe fn read_big(big: *const u8) -> BigInt {
     const { assert!(cfg!(target_endian = "little")) };
     // SAFETY: the caller vouches for `big`, and each limb is two halves, the lower first.
     unsafe {
-        let (sign, limbs) = read_limbs(big);
-        BigInt::from_slice(sign, slice::from_raw_parts(limbs.as_ptr().cast(), 2 * limbs.len()))
+        let Limbs { negative, magnitude } = read_limbs(big);
+        let halves = slice::from_raw_parts(magnitude.as_ptr().cast(), 2 * magnitude.len());
+        BigInt::from_slice(if negative { Sign::Minus } else { Sign::Plus }, halves)
     }
 }
 

@@ -37,11 +37,15 @@ impl<'a> Marker<'a> {
         }
     }
 
+    pub fn visit_root(&mut self, word: usize) {
+        self.work += WORD;
+        self.visit(word);
+    }
+
     /// Visits a register or a stack slot. An optimised loop may keep nothing but a pointer to the
     /// end of its buffer, so the byte before counts too.
     pub fn visit_machine_word(&mut self, word: usize) {
-        self.work += WORD;
-        self.visit(word);
+        self.visit_root(word);
         self.visit(word.wrapping_sub(1));
     }
 

@@ -22,6 +22,7 @@ macro_rules! natives {
     ($($effects:ident $name:ident($($param:ident: $type:ty),* $(,)?) $(-> $result:ty)?
         = $function:path;)*) => {
         pub(crate) const NATIVES: &[$crate::natives::Native] = &[$({
+            #[allow(unused_imports, reason = "a row may have no arguments")]
             use $crate::natives::declare::{Argument, Output};
             type Result = $crate::natives::natives!(@result $($result)?);
             $crate::natives::natives!(@entry $effects $name($($param: $type),*) $function);
@@ -119,6 +120,7 @@ conversions! { Argument:
     f64 as Float in f64 = |raw| raw;
     *mut u8 as Address in *mut u8 = |raw| raw;
     &[u32] as Str in *const u8 = values::read_str;
+    values::Limbs<'_> as Big in *const u8 = values::read_limbs;
     BigInt as Big in *const u8 = values::read_big;
 }
 
