@@ -13,11 +13,14 @@ pub fn repr_word(_: &Context, value: i64) -> Fallible<String> {
     Ok(value.to_string())
 }
 
-pub fn repr_float(context: &Context, value: f64) -> Fallible<Text> {
-    let sign = is_negative(value).then_some('-'.into());
-    let text =
-        Style::REPR.magnitude(value).map(|text| sign.into_iter().chain(widen(&text)).collect());
-    deliver(context, text)
+pub fn repr_float(_: &Context, value: f64) -> Fallible<String> {
+    Ok(float_repr(value))
+}
+
+pub fn float_repr(value: f64) -> String {
+    // Only a precision that the user chose can fail.
+    let magnitude = Style::REPR.magnitude(value).unwrap_or_default();
+    if is_negative(value) { format!("-{magnitude}") } else { magnitude }
 }
 
 pub fn word(

@@ -7,6 +7,7 @@ mod case;
 mod decimal;
 mod edit;
 mod format;
+mod nesting;
 mod outcome;
 mod percent;
 mod search;
@@ -14,6 +15,7 @@ mod spec;
 mod template;
 mod unicode;
 
+pub(crate) use format::float_repr;
 use num_bigint::BigInt;
 use outcome::Text;
 pub(crate) use unicode::{decimal_value, is_space};
@@ -62,8 +64,10 @@ crate::natives::natives! {
     Allocates str_quote(text: Str, minor: i64) -> Text = edit::quote;
     Allocates str_escape_beyond_ascii(text: Str) -> Text = edit::escape_beyond_ascii;
 
+    Writes repr_enter(identity: i64) -> bool = nesting::enter;
+    Writes repr_leave() = nesting::leave;
     Allocates repr_word(value: i64) -> String = format::repr_word;
-    Allocates repr_float(value: f64) -> Text = format::repr_float;
+    Allocates repr_float(value: f64) -> String = format::repr_float;
     Allocates format_word(value: i64, spec: Str, name: Str, minor: i64) -> Text = format::word;
     Allocates format_big(value: BigInt, limit: i64, spec: Str, name: Str, minor: i64) -> Text
         = format::big;
@@ -78,6 +82,7 @@ crate::natives::natives! {
     Allocates percent_str(cursor: *mut u8, text: Str) -> Text = percent::string;
     Allocates percent_int(cursor: *mut u8, value: BigInt, limit: i64) -> Text = percent::int;
     Allocates percent_float(cursor: *mut u8, value: f64) -> Text = percent::float;
+    Allocates percent_truncated(cursor: *mut u8, value: f64) -> Text = percent::truncated;
 
     Allocates template_steps(template: Str) -> *mut u8 = template::parse;
     Allocates template_failure(template: Str) -> Text = template::failure;

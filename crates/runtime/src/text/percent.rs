@@ -1,7 +1,7 @@
 //! `%` formatting. The prelude feeds the values one by one to a [`Cursor`] over the template.
 
 use num_bigint::BigInt;
-use num_traits::Signed;
+use num_traits::{FromPrimitive, Signed};
 
 use super::decimal::{Notation, Style, push_zeros};
 use super::format::{int_digits, lay_out_float, radix_prefix, truncate_and_pad};
@@ -73,6 +73,12 @@ pub unsafe fn string(context: &Context, cursor: *mut u8, text: &[u32]) -> Fallib
 pub unsafe fn int(context: &Context, cursor: *mut u8, value: BigInt, limit: i64) -> Fallible<Text> {
     // SAFETY: see `cursor_at`.
     deliver(context, unsafe { cursor_at(cursor) }.int(&value, limit))
+}
+
+/// `%d` of a finite float, which may be far beyond a word.
+pub unsafe fn truncated(context: &Context, cursor: *mut u8, value: f64) -> Fallible<Text> {
+    // SAFETY: see `cursor_at`.
+    unsafe { int(context, cursor, BigInt::from_f64(value).unwrap_or_default(), 0) }
 }
 
 pub unsafe fn float(context: &Context, cursor: *mut u8, value: f64) -> Fallible<Text> {

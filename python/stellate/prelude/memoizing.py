@@ -1,0 +1,55 @@
+"""What `functools.cache` and `functools.lru_cache` make of a function."""
+
+from typing import Any
+
+from .arguments import forget_all
+from .intrinsics import bind, buffer_get, is_packed
+
+
+class Memoized:
+    """The results are in a dict with CPython's keys, the most recently used last."""
+
+    def __init__(self, function: Any, limit: Any) -> None:
+        self._function = function
+        self._limit = limit
+        self._results: Any = {}
+
+    @property
+    def __wrapped__(self) -> Any:
+        return self._function
+
+    @property
+    def __name__(self) -> Any:
+        return self._function.__name__
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        return self if instance is None else bind(self, instance)
+
+    def __call__(self, /, *args: Any) -> Any:
+        return self._look_up(forget_all(args))
+
+    def _look_up(self, args: Any) -> Any:
+        results, limit, key = self._results, self._limit, _key(args)
+        entry = results._find(key, hash(key))
+        if entry >= 0:
+            result = buffer_get(results._values, entry)
+            if limit is not None:
+                results[key] = results.pop(key)
+            return result
+        result = self._function(*args)
+        if limit is None:
+            results[key] = result
+        elif limit > 0 and key not in results:
+            if len(results) >= limit:
+                del results[next(iter(results))]
+            results[key] = result
+        return result
+
+    def cache_clear(self) -> None:
+        self._results.clear()
+
+
+def _key(args: Any) -> Any:
+    if is_packed(args) and len(args) == 1 and (type(args[0]) is int or type(args[0]) is str):
+        return args[0]
+    return args

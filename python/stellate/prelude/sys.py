@@ -1,0 +1,44 @@
+"""`sys`. Its plain values, such as `maxsize`, `argv` and `stdout`, need no stand-in."""
+
+from typing import Any, NoReturn
+
+from .intrinsics import call_host, forget, is_instance
+
+MIRRORS = "sys"
+
+
+def exit(status: Any = None, /) -> NoReturn:
+    if status is None:
+        raise SystemExit
+    if is_instance(status, tuple):
+        raise SystemExit(*status)
+    raise SystemExit(status)
+
+
+def getrecursionlimit() -> Any:
+    return call_host("nothing", forget(0), "sys.getrecursionlimit")
+
+
+def setrecursionlimit(limit: Any, /) -> None:
+    """Takes effect in the interpreter, and from the next call of compiled code."""
+    call_host("nothing", None, "sys.setrecursionlimit", forget(limit))
+
+
+def intern(string: str, /) -> str:
+    return string
+
+
+class float_info:
+    """Has the fields, but is not a tuple."""
+
+    max = 1.7976931348623157e308
+    max_exp = 1024
+    max_10_exp = 308
+    min = 2.2250738585072014e-308
+    min_exp = -1021
+    min_10_exp = -307
+    dig = 15
+    mant_dig = 53
+    epsilon = 2.220446049250313e-16
+    radix = 2
+    rounds = 1

@@ -1,0 +1,40 @@
+"""Draws from a Mersenne Twister: any object with `_state` and `_position`.
+
+The state is the runtime's `Twister`: 624 words, padding, and then the tempered outputs. A refill
+keeps the last of the old outputs just before the new ones.
+"""
+
+from typing import Any
+
+from .intrinsics import int_to_float, load_private, machine_ints, native, new_memory
+
+WORDS = 624
+STATE_SIZE = 5024
+_OUTPUTS = 2528
+
+
+def new_state() -> Any:
+    return new_memory(STATE_SIZE)
+
+
+@machine_ints
+def next_word(generator: Any) -> Any:
+    state, position = generator._state, generator._position
+    if position >= WORDS:
+        native.twister_refill(state)
+        position = 0
+    generator._position = position + 1
+    return load_private("u32", state, _OUTPUTS + 4 * position)
+
+
+@machine_ints
+def next_float(generator: Any) -> float:
+    """One of the multiples of 2**-53 in [0, 1), made from two words."""
+    state, position = generator._state, generator._position
+    if position >= WORDS - 1:
+        native.twister_refill(state)
+        position -= WORDS
+    generator._position = position + 2
+    high = load_private("u32", state, _OUTPUTS + 4 * position) >> 5
+    low = load_private("u32", state, _OUTPUTS + 4 * position + 4) >> 6
+    return int_to_float(high << 26 | low) * 1.1102230246251565e-16
