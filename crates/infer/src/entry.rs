@@ -104,5 +104,6 @@ fn entry_code(request: &Request) -> Code {
         vars,
         blocks: PrimaryMap::from_iter([block]),
         machine_ints: false,
+        takes_deferred: false,
     }
 }

@@ -11,6 +11,8 @@ pub struct Order {
     /// For each block that a later one jumps back to: the live variables that may change on the way.
     pub carried: SecondaryMap<Block, Option<Vec<Var>>>,
     pub position: SecondaryMap<Block, usize>,
+    /// The temporaries that are assigned once, and read once by a statement of the same block.
+    pub fleeting: EntitySet<Var>,
 }
 
 impl Order {
@@ -49,8 +51,27 @@ impl Order {
             let changes = |var: &Var| has_side_entry || assigned.contains(var);
             carried[header] = Some(live[header].iter().copied().filter(changes).collect());
         }
-        Self { blocks, live, carried, position }
+        Self { blocks, live, carried, position, fleeting: fleeting(code) }
     }
+}
+
+fn fleeting(code: &Code) -> EntitySet<Var> {
+    let mut assigned: SecondaryMap<Var, Vec<Block>> = SecondaryMap::new();
+    let mut read: SecondaryMap<Var, Vec<Option<Block>>> = SecondaryMap::new();
+    for (block, data) in &code.blocks {
+        for statement in &data.statements {
+            statement.op.for_each_use(|var| read[var].push(Some(block)));
+            statement.target.into_iter().for_each(|var| assigned[var].push(block));
+        }
+        data.exit.used().into_iter().for_each(|var| read[var].push(None));
+    }
+    let mut fleeting = EntitySet::new();
+    for (var, name) in &code.vars {
+        if matches!((name, &assigned[var][..], &read[var][..]), (None, [a], [Some(b)]) if a == b) {
+            fleeting.insert(var);
+        }
+    }
+    fleeting
 }
 
 fn reverse_postorder(code: &Code) -> Vec<Block> {

@@ -35,6 +35,9 @@ pub struct Code {
     pub blocks: PrimaryMap<Block, BlockData>,
     /// Prelude only: `int` arithmetic is known to fit a word, so it is never checked or promoted.
     pub machine_ints: bool,
+    /// Prelude only: it accepts array expressions that have not been evaluated yet, and a tuple in
+    /// place of a list display.
+    pub takes_deferred: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -114,6 +117,8 @@ pub enum Op {
     SetItem(Var, Var, Var),
     DelItem(Var, Var),
     Tuple(Vec<Var>),
+    /// A new list, with a type of its own.
+    List(Vec<Var>),
     /// A tuple of exactly `count` items from any iterable. The item at `star` is a list of the rest.
     Unpack {
         value: Var,
@@ -262,7 +267,7 @@ impl Op {
             Op::Exception { token, classes } => {
                 [*token].into_iter().chain(*classes).for_each(visit)
             }
-            Op::Tuple(items) => items.iter().copied().for_each(visit),
+            Op::Tuple(items) | Op::List(items) => items.iter().copied().for_each(visit),
             Op::Closure { captures, .. } => captures.iter().for_each(|&(_, var)| visit(var)),
             Op::Call { callee, args } => {
                 visit(*callee);

@@ -13,6 +13,7 @@ T = TypeVar("T")
 native: Any
 # The host's (major, minor) version, which is known.
 PYTHON: tuple[int, int]
+PYTHON_PATCH: int
 
 
 # Decorators
@@ -20,6 +21,10 @@ PYTHON: tuple[int, int]
 
 def machine_ints(definition: T) -> T:
     """In this function or class, `int` arithmetic is neither checked nor promoted."""
+
+
+def takes_deferred(definition: T) -> T:
+    """Positional arguments may be deferred expressions, and list displays arrive as tuples."""
 
 
 def value_class(definition: T) -> T:

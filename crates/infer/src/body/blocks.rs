@@ -47,6 +47,7 @@ impl Body<'_, '_> {
         for &block in &definition.order.blocks {
             self.site.block = block;
             if self.enter(block) {
+                self.deferral = Default::default();
                 self.handler = definition.code.blocks[block].handler;
                 // A path that stops simply reaches no further block.
                 let _ = self.run_block(block);
@@ -65,11 +66,9 @@ impl Body<'_, '_> {
             let mut is_narrowed = false;
             statement.op.for_each_use(|var| is_narrowed |= self.binding(var).wider.is_some());
             self.speculation = is_narrowed.into();
-            let value = self.evaluate(&statement.op)?;
-            if let Some(target) = statement.target {
-                self.assign(target, value);
-            }
+            self.run_statement(statement, &data.statements[index + 1..])?;
         }
+        self.force_all()?;
         self.site.statement = data.statements.len();
         self.span = data.exit_span;
         self.speculation = 0;
@@ -168,7 +167,7 @@ impl Body<'_, '_> {
     fn jump_back(&mut self, header: Block) {
         let definition = self.definition.clone();
         let carried = definition.order.carried[header].as_deref().unwrap_or_default();
-        let values: Vec<Val> = carried.iter().map(|&var| self.get(var)).collect();
+        let values: Vec<Val> = carried.iter().map(|&var| self.binding(var).value.clone()).collect();
         let old =
             self.joins.loop_types.remove(&header).unwrap_or_else(|| vec![Ty::NEVER; values.len()]);
         let new: Vec<Ty> =

@@ -12,6 +12,7 @@ mod attributes;
 mod blocks;
 mod calls;
 mod classes;
+mod deferral;
 mod emit;
 mod exceptions;
 mod integers;
@@ -117,6 +118,7 @@ pub struct Body<'p, 'w> {
     closure: Option<Val>,
     variables: SecondaryMap<Var, Option<Binding>>,
     joins: blocks::Joins,
+    deferral: deferral::Deferral,
     returns: Vec<(ir::Block, Val)>,
     handler: Option<flow::Block>,
     next_id: u32,
@@ -163,6 +165,7 @@ impl<'p, 'w> Body<'p, 'w> {
             closure: None,
             variables: SecondaryMap::new(),
             joins: blocks::Joins::new(loop_types),
+            deferral: deferral::Deferral::default(),
             returns: Vec::new(),
             handler: None,
             next_id: 0,
@@ -223,7 +226,7 @@ impl<'p, 'w> Body<'p, 'w> {
     }
 
     fn get(&self, var: Var) -> Val {
-        self.binding(var).value.clone()
+        self.deferral.operand(var).unwrap_or(&self.binding(var).value).clone()
     }
 
     fn position(&self) -> Position {

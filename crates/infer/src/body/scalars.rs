@@ -50,7 +50,7 @@ impl Body<'_, '_> {
             (op, a, b)
         {
             return (a.len() + b.len() <= LONGEST_KNOWN_STRING)
-                .then(|| Ok(self.known_str(&format!("{a}{b}"))));
+                .then(|| Ok(self.known_str(format!("{a}{b}"))));
         }
         if a.is_integer() && b.is_integer() {
             return match op {
@@ -62,7 +62,7 @@ impl Body<'_, '_> {
             .then(|| self.float_arithmetic(op, left, right))
     }
 
-    pub(super) fn to_float(&mut self, value: &Val) -> Flow {
+    pub(super) fn float_of(&mut self, value: &Val) -> Flow {
         self.split(value, &mut |body, value| {
             let operand = match body.atom(&value) {
                 Atom::Known(Literal::Float(_)) | Atom::Float => return Ok(value),
@@ -86,7 +86,7 @@ impl Body<'_, '_> {
     }
 
     fn float_arithmetic(&mut self, op: BinaryOp, left: &Val, right: &Val) -> Flow {
-        let (left, right) = (self.to_float(left)?, self.to_float(right)?);
+        let (left, right) = (self.float_of(left)?, self.float_of(right)?);
         if op == BinaryOp::Div {
             self.require_divisor(&right, "float division by zero")?;
         }
@@ -146,7 +146,7 @@ impl Body<'_, '_> {
                 let operands = [body.forget(&left), body.forget(&right)];
                 return body.call_library("integers.true_divide", &operands);
             }
-            let (left, right) = (body.to_float(&left)?, body.to_float(&right)?);
+            let (left, right) = (body.float_of(&left)?, body.float_of(&right)?);
             Ok(body.float_operation(BinaryOp::Div, &left, &right))
         })
     }
@@ -254,7 +254,7 @@ impl Body<'_, '_> {
         };
         self.choose(&converts, &mut |body, converts| {
             let (ours, theirs) = if converts {
-                (body.to_float(integer)?, real.clone())
+                (body.float_of(integer)?, real.clone())
             } else {
                 let operands = [body.forget(integer), body.forget(real)];
                 (

@@ -7,6 +7,7 @@ use stellate_program::flow::{Op, Var};
 
 use super::emit::Parts;
 use super::{Body, Flow, Val};
+use crate::shapes::ELEMENT;
 use crate::types::{Atom, Family};
 
 impl Body<'_, '_> {
@@ -52,6 +53,10 @@ impl Body<'_, '_> {
                 let items: Vec<Val> = items.iter().map(|&var| self.get(var)).collect();
                 self.tuple_display(&items)
             }
+            Op::List(ref items) => {
+                let items: Vec<Val> = items.iter().map(|&var| self.get(var)).collect();
+                self.list_display(&items)
+            }
             Op::Unpack { value, count, star } => self.unpack(&self.get(value), count, star),
             Op::Unary(op, var) => self.unary_operator(op, &self.get(var)),
             Op::Binary { op, left, right, in_place, width } => {
@@ -81,6 +86,24 @@ impl Body<'_, '_> {
             }
             Op::Refuse(ref diagnostic) => self.refuse((**diagnostic).clone()),
         }
+    }
+
+    /// Each field is set once, so the length stays known unless the program changes it.
+    fn list_display(&mut self, items: &[Val]) -> Flow {
+        let (length, shape) = (self.known_int(items.len()), self.shape_here(Family::Buffer));
+        let cell = self.p.field_cell(shape, ELEMENT.into());
+        // The buffer's size depends on the type of every element.
+        items.iter().for_each(|item| self.p.widen(cell, item.ty, None));
+        let buffer = self.new_buffer(shape, &length)?;
+        for (index, item) in (0..).zip(items) {
+            self.store(buffer.parts[0], cell, Some(ir::Operand::word(index)), item);
+        }
+        let class = self.p.named_class("builtins.list");
+        let list = self.new_instance(class, None)?;
+        for (name, value) in [("%items", &buffer), ("%length", &length), ("%capacity", &length)] {
+            self.store_field(&list, name.into(), value);
+        }
+        Ok(list)
     }
 
     fn module(&self) -> stellate_program::world::Handle {

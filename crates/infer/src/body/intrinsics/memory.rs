@@ -90,7 +90,7 @@ impl Body<'_, '_> {
         self.emit_fallible(Op::NewBuffer { bytes, has_pointers }, &[Type::Ptr])[0]
     }
 
-    fn new_buffer(&mut self, shape: ShapeId, capacity: &Val) -> Flow {
+    pub(in crate::body) fn new_buffer(&mut self, shape: ShapeId, capacity: &Val) -> Flow {
         let cell = self.p.field_cell(shape, ELEMENT.into());
         let (element, capacity) = (self.cell_type(cell), self.word(capacity)?);
         let layout = self.p.layout(element);
@@ -149,7 +149,7 @@ impl Body<'_, '_> {
                         region.at(self.address_of(address)?, self.word(size)?, 1, 0),
                     );
                     let stored = self.compute(Op::Load(at), format.ty);
-                    self.from_format(format, stored)
+                    self.out_of_format(format, stored)
                 }
                 ("store" | "store_private", [format, address, size, value]) => {
                     let (format, at) = (
@@ -163,7 +163,7 @@ impl Body<'_, '_> {
                 ("narrow", [format, value]) => {
                     let format = self.format(format)?;
                     let stored = self.in_format(format, value)?;
-                    self.from_format(format, stored)
+                    self.out_of_format(format, stored)
                 }
                 ("move_memory", [to, from, size]) => {
                     let op = Op::Move {
@@ -214,7 +214,7 @@ impl Body<'_, '_> {
             ("str_at", [text, index], _) => {
                 let at = character(self.text_of(text)?, self.word(index)?);
                 let stored = self.compute(Op::Load(at), Type::I32);
-                self.from_format(code_point, stored)
+                self.out_of_format(code_point, stored)
             }
             ("new_str", [length], _) => {
                 let length = self.word(length)?;
@@ -273,7 +273,7 @@ impl Body<'_, '_> {
         Ok(Format { ty, signed: name.starts_with('i') })
     }
 
-    fn from_format(&mut self, format: Format, stored: Operand) -> Val {
+    fn out_of_format(&mut self, format: Format, stored: Operand) -> Val {
         let (atom, operand) = match format.ty {
             Type::Bool => (Atom::Bool, stored),
             Type::Ptr => (Atom::Address, stored),
@@ -332,6 +332,6 @@ impl Body<'_, '_> {
         }
         let format = self.format(result)?;
         let returned = self.compute(Op::CallPointer(address, operands), format.ty);
-        Ok(self.from_format(format, returned))
+        Ok(self.out_of_format(format, returned))
     }
 }

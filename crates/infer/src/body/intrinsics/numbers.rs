@@ -97,7 +97,7 @@ impl Body<'_, '_> {
                 (Atom::Wide, self.join_words(high, low))
             }
             (_, "int_to_float", [a]) if self.atom(a).is_number() => {
-                return self.to_float(a).map(Some);
+                return self.float_of(a).map(Some);
             }
             (_, "int_to_float", [a]) => return self.wrong_kind("an integer", a),
             _ => return Ok(None),
@@ -118,7 +118,7 @@ impl Body<'_, '_> {
     pub(super) fn real(&mut self, value: &Val) -> Flow<Operand> {
         match self.atom(value) {
             atom if atom.is_number() => {
-                let real = self.to_float(value)?;
+                let real = self.float_of(value)?;
                 Ok(self.operand(&real))
             }
             Atom::Struct(class, _) if self.p.inherits(class, "builtins.float") => {
