@@ -78,7 +78,7 @@ def _same(value: Any, copies: Any) -> Any:
 
 def _blank(value: Any) -> Any:
     """A new object of the same class, with no attribute and no item."""
-    cls = type(value)
+    cls: Any = type(value)
     if is_instance(value, Random):
         return value._duplicate()
     if is_instance(value, (list, dict, set, deque)):
@@ -94,7 +94,7 @@ def _blank(value: Any) -> Any:
 
 
 def _customises_pickling(value: Any) -> bool:
-    cls = type(value)
+    cls: Any = type(value)
     if cls.__reduce__ is not object.__reduce__ or cls.__reduce_ex__ is not object.__reduce_ex__:
         return True
     if cls.__getstate__ is not object.__getstate__ or has_method(value, "__setstate__"):

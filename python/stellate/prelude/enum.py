@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .intrinsics import PYTHON, is_instance, name_of, type_error
+from .intrinsics import PYTHON, check, is_instance, name_of, type_error
 
 MIRRORS = "enum"
 
@@ -12,7 +12,6 @@ class EnumType(type):
 
     _member_map_: Any
     _member_names_: Any
-    _value2member_map_: Any
     _missing_: Any
 
     def __call__(cls, value: Any) -> Any:
@@ -100,7 +99,9 @@ class StrEnum(Enum):
 
 
 class IntEnum(Enum):
-    """Does arithmetic through its operators, but has none of the named methods of `int`."""
+    def __index__(self) -> Any:
+        """The methods of `int` work on this."""
+        return self._value_
 
     def __repr__(self) -> str:
         return Enum.__repr__(self)
@@ -111,119 +112,63 @@ class IntEnum(Enum):
     def __format__(self, format_spec: str, /) -> str:
         return format(self._value_, format_spec)
 
-    def __hash__(self) -> int:
-        return hash(self._value_)
 
-    def __index__(self) -> Any:
-        return self._value_
+class Flag(Enum):
+    """A value has to be a combination of the members that have one bit."""
 
-    __int__ = __index__
-    __pos__ = __index__
-    __trunc__ = __index__
-    __floor__ = __index__
-    __ceil__ = __index__
+    _singles_mask_: int
+    _value2member_map_: Any
+
+    @classmethod
+    def _missing_(cls: Any, value: Any) -> Any:
+        known = cls._value2member_map_
+        if value in known:
+            return known[value]
+        message = "in compiled code, the flag {} has to combine members of one bit"
+        check(value & ~cls._singles_mask_ == 0, ValueError, message, value)
+        combined = known[value] = object.__new__(cls)
+        combined._value_ = value
+        combined._name_ = "|".join([flag._name_ or "" for flag in combined]) or None
+        return combined
+
+    def __iter__(self: Any) -> Any:
+        return (flag for flag in type(self) if flag._value_ & self._value_)
+
+    def __len__(self) -> Any:
+        return self._value_.bit_count()
 
     def __bool__(self) -> bool:
         return bool(self._value_)
 
-    def __float__(self) -> float:
-        return float(self._value_)
+    def __hash__(self) -> int:
+        return hash(self._value_)
 
-    def __neg__(self) -> Any:
-        return -self._value_
+    def __contains__(self, other: Any, /) -> Any:
+        if not is_instance(other, type(self)):
+            type_error("unsupported operand type(s) for 'in': '{}' and '{}'", other, self)
+        return other._value_ & self._value_ == other._value_
 
-    def __abs__(self) -> Any:
-        return abs(self._value_)
+    def __or__(self: Any, other: Any, /) -> Any:
+        cls = type(self)
+        return cls(self._value_ | other._value_) if is_instance(other, cls) else NotImplemented
 
-    def __invert__(self) -> Any:
-        return ~self._value_
+    def __and__(self: Any, other: Any, /) -> Any:
+        cls = type(self)
+        return cls(self._value_ & other._value_) if is_instance(other, cls) else NotImplemented
 
-    def __eq__(self, other: Any, /) -> Any:
-        return self._value_ == other
+    def __xor__(self: Any, other: Any, /) -> Any:
+        cls = type(self)
+        return cls(self._value_ ^ other._value_) if is_instance(other, cls) else NotImplemented
 
-    def __ne__(self, other: Any, /) -> Any:
-        return self._value_ != other
+    def __invert__(self: Any) -> Any:
+        return type(self)(self._singles_mask_ & ~self._value_)
 
-    def __lt__(self, other: Any, /) -> Any:
-        return self._value_ < other
+    def __repr__(self) -> str:
+        if self._name_ is None:
+            return f"<{name_of(type(self))}: {self._value_}>"
+        return Enum.__repr__(self)
 
-    def __le__(self, other: Any, /) -> Any:
-        return self._value_ <= other
-
-    def __gt__(self, other: Any, /) -> Any:
-        return self._value_ > other
-
-    def __ge__(self, other: Any, /) -> Any:
-        return self._value_ >= other
-
-    def __add__(self, other: Any, /) -> Any:
-        return self._value_ + other
-
-    def __radd__(self, other: Any, /) -> Any:
-        return other + self._value_
-
-    def __sub__(self, other: Any, /) -> Any:
-        return self._value_ - other
-
-    def __rsub__(self, other: Any, /) -> Any:
-        return other - self._value_
-
-    def __mul__(self, other: Any, /) -> Any:
-        return self._value_ * other
-
-    def __rmul__(self, other: Any, /) -> Any:
-        return other * self._value_
-
-    def __truediv__(self, other: Any, /) -> Any:
-        return self._value_ / other
-
-    def __rtruediv__(self, other: Any, /) -> Any:
-        return other / self._value_
-
-    def __floordiv__(self, other: Any, /) -> Any:
-        return self._value_ // other
-
-    def __rfloordiv__(self, other: Any, /) -> Any:
-        return other // self._value_
-
-    def __mod__(self, other: Any, /) -> Any:
-        return self._value_ % other
-
-    def __rmod__(self, other: Any, /) -> Any:
-        return other % self._value_
-
-    def __pow__(self, other: Any, /) -> Any:
-        return self._value_**other
-
-    def __rpow__(self, other: Any, /) -> Any:
-        return other**self._value_
-
-    def __lshift__(self, other: Any, /) -> Any:
-        return self._value_ << other
-
-    def __rlshift__(self, other: Any, /) -> Any:
-        return other << self._value_
-
-    def __rshift__(self, other: Any, /) -> Any:
-        return self._value_ >> other
-
-    def __rrshift__(self, other: Any, /) -> Any:
-        return other >> self._value_
-
-    def __and__(self, other: Any, /) -> Any:
-        return self._value_ & other
-
-    def __rand__(self, other: Any, /) -> Any:
-        return other & self._value_
-
-    def __or__(self, other: Any, /) -> Any:
-        return self._value_ | other
-
-    def __ror__(self, other: Any, /) -> Any:
-        return other | self._value_
-
-    def __xor__(self, other: Any, /) -> Any:
-        return self._value_ ^ other
-
-    def __rxor__(self, other: Any, /) -> Any:
-        return other ^ self._value_
+    def __str__(self) -> str:
+        if self._name_ is None:
+            return f"{name_of(type(self))}({self._value_})"
+        return Enum.__str__(self)

@@ -12,6 +12,7 @@ from .intrinsics import (
     check,
     float_to_bits,
     forget,
+    get_attribute,
     is_instance,
     machine_ints,
     native,
@@ -152,7 +153,7 @@ def _centred(values: Any) -> Any:
 
 def _dot(left: Any, right: Any) -> Any:
     if PYTHON >= (3, 12):
-        return math.sumprod(left, right)
+        return get_attribute(math, "sumprod")(left, right)
     return math.fsum([x * y for x, y in zip(left, right, strict=True)])
 
 
