@@ -49,8 +49,8 @@ pub struct Context {
 }
 
 thread_local! {
-    /// The thread's idle contexts. There are several once calls have nested.
-    #[expect(clippy::vec_box, reason = "the clock holds the address of a context")]
+    /// The thread's idle contexts. There are several once calls have nested. They are boxed
+    /// because the clock holds their addresses.
     static IDLE: RefCell<Vec<Box<Context>>> = const { RefCell::new(Vec::new()) };
 }
 

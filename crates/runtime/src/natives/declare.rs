@@ -46,8 +46,8 @@ macro_rules! natives {
             $($param: <$type as Argument>::Raw),*
         ) -> <Result as Output>::Raw {
             #[allow(unused_unsafe)]
-            // SAFETY: compiled code passes live values of the declared kinds.
             let result: $crate::Fallible<Result> =
+                // SAFETY: compiled code passes live values of the declared kinds.
                 unsafe { $function(context, $(<$type as Argument>::from_raw($param)),*) };
             result.and_then(|value| Output::store(value, context)).unwrap_or_default()
         }
@@ -58,8 +58,9 @@ macro_rules! natives {
             $($param: <$type as Argument>::Raw),*
         ) -> <Result as Output>::Raw {
             #[allow(unused_unsafe)]
-            // SAFETY: compiled code passes live values of the declared kinds.
-            let result: Result = unsafe { $function($(<$type as Argument>::from_raw($param)),*) };
+            let result: Result =
+                // SAFETY: compiled code passes live values of the declared kinds.
+                unsafe { $function($(<$type as Argument>::from_raw($param)),*) };
             result.into()
         }
     };
