@@ -49,7 +49,7 @@ impl ParsedFile {
             file: &self.file,
             host,
             naming: naming::Naming::user(found.class),
-            machine_ints: false,
+            flags: lower::Flags::default(),
         };
         Ok(lower::function(
             context,

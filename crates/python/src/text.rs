@@ -94,6 +94,7 @@ impl CodeText<'_> {
             Op::SetItem(..) => "set_item".into(),
             Op::DelItem(..) => "del_item".into(),
             Op::Tuple(_) => "tuple".into(),
+            Op::List(_) => "list".into(),
             Op::Is(..) => "is".into(),
             Op::Contains { .. } => "contains".into(),
             Op::Not(_) => "not".into(),

@@ -9,7 +9,7 @@ use super::Lowerer;
 impl<'a> Lowerer<'a> {
     pub(super) fn list_comprehension(&mut self, list: &'a ast::ExprListComp) -> Var {
         let iterator = self.clause_iterator(&list.generators[0]);
-        let result = self.new_list(&[]);
+        let result = self.graph.value(Op::List(Vec::new()));
         self.clauses(list.range(), &list.generators, iterator, &mut |this| {
             this.add_element(result, &list.elt, "append", "extend");
         });

@@ -32,24 +32,8 @@ impl<'a> Lowerer<'a> {
     pub(super) fn list_display(&mut self, elements: &'a [Expr]) -> Var {
         let (plain, rest) = split_at_star(elements);
         let items = self.expressions(plain);
-        let list = self.new_list(&items);
+        let list = self.graph.value(Op::List(items));
         rest.iter().for_each(|element| self.add_element(list, element, "append", "extend"));
-        list
-    }
-
-    /// Each field is set once, so the length stays known unless the program changes it.
-    pub(super) fn new_list(&mut self, items: &[Var]) -> Var {
-        let length = self.graph.int(items.len());
-        let buffer = self.graph.call_library("intrinsics.new_buffer", &[length]);
-        for (index, &item) in items.iter().enumerate() {
-            let index = self.graph.int(index);
-            self.graph.call_library("intrinsics.buffer_set", &[buffer, index, item]);
-        }
-        let class = self.graph.library("builtins.list");
-        let list = self.graph.call_library("intrinsics.allocate", &[class]);
-        for (field, value) in [("%items", buffer), ("%length", length), ("%capacity", length)] {
-            self.graph.effect(Op::SetAttr(list, field.into(), value));
-        }
         list
     }
 

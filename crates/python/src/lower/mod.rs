@@ -38,7 +38,26 @@ pub(crate) struct Context<'a> {
     pub file: &'a Arc<SourceFile>,
     pub host: Host,
     pub naming: Naming,
+    pub flags: Flags,
+}
+
+/// What the prelude's decorators say about a function.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Flags {
     pub machine_ints: bool,
+    pub takes_deferred: bool,
+}
+
+impl Flags {
+    /// Returns whether the decorator is one of these.
+    pub fn apply(&mut self, decorator: &str) -> bool {
+        match decorator {
+            "machine_ints" => self.machine_ints = true,
+            "takes_deferred" => self.takes_deferred = true,
+            _ => return false,
+        }
+        true
+    }
 }
 
 /// Lowers a function whose `free_variables` arrive in cells.
@@ -139,7 +158,8 @@ impl<'a> Lowerer<'a> {
             params,
             vars,
             blocks,
-            machine_ints: self.context.machine_ints,
+            machine_ints: self.context.flags.machine_ints,
+            takes_deferred: self.context.flags.takes_deferred,
         })
     }
 }

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use stellate_program::Name;
 
 use super::{ClassData, ClassId, FileId, Function, FunctionData, Item, Prelude};
+use crate::lower::Flags;
 use crate::naming::Naming;
 use crate::scope::{imported_name, last_name};
 
@@ -42,7 +43,7 @@ impl Namespace {
 struct Owner {
     file: FileId,
     class: Option<ClassId>,
-    machine_ints: bool,
+    flags: Flags,
 }
 
 impl Owner {
@@ -57,7 +58,7 @@ impl Owner {
 
 impl Prelude {
     pub(super) fn declare_file(&mut self, file: FileId, body: Suite) -> Namespace {
-        self.declare_body(Owner { file, class: None, machine_ints: false }, body)
+        self.declare_body(Owner { file, class: None, flags: Flags::default() }, body)
     }
 
     fn declare_body(&mut self, owner: Owner, body: Suite) -> Namespace {
@@ -112,10 +113,10 @@ impl Prelude {
         earlier: Option<Binding>,
     ) -> Binding {
         let id = self.functions.next_key();
-        let (mut item, mut machine_ints) = (Item::Function(id), owner.machine_ints);
+        let (mut item, mut flags) = (Item::Function(id), owner.flags);
         for decorator in &def.decorator_list {
             match (last_name(&decorator.expression), &earlier) {
-                (Some("machine_ints"), _) => machine_ints = true,
+                (Some(name), _) if flags.apply(name) => {}
                 (Some("staticmethod"), _) => item = Item::StaticMethod(id),
                 (Some("classmethod"), _) => item = Item::ClassMethod(id),
                 (Some("property"), _) => item = Item::Property { getter: id, setter: None },
@@ -129,16 +130,16 @@ impl Prelude {
         let qualified_name =
             owner.class.map_or(name, |class| format!("{}.{name}", self.classes[class].name).into());
         let about = Function { name, qualified_name, file: owner.file, class: owner.class };
-        self.functions.push(FunctionData { about, syntax: def, machine_ints, code: None });
+        self.functions.push(FunctionData { about, syntax: def, flags, code: None });
         Binding::Item(item)
     }
 
     fn declare_class(&mut self, file: FileId, def: ast::StmtClassDef) -> Binding {
-        let (mut value_class, mut machine_ints) = (false, false);
+        let (mut value_class, mut flags) = (false, Flags::default());
         for decorator in &def.decorator_list {
             match last_name(&decorator.expression) {
                 Some("value_class") => value_class = true,
-                Some("machine_ints") => machine_ints = true,
+                Some(name) if flags.apply(name) => {}
                 _ => return Binding::UnknownDecorator(decorator.range()),
             }
         }
@@ -155,7 +156,7 @@ impl Prelude {
             members: Namespace::default(),
         });
         self.classes[class].members =
-            self.declare_body(Owner { file, class: Some(class), machine_ints }, def.body);
+            self.declare_body(Owner { file, class: Some(class), flags }, def.body);
         Binding::Item(Item::Class(class))
     }
 }

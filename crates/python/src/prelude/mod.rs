@@ -110,7 +110,7 @@ struct ClassData {
 struct FunctionData {
     about: Function,
     syntax: ast::StmtFunctionDef,
-    machine_ints: bool,
+    flags: lower::Flags,
     code: Option<Arc<Code>>,
 }
 
@@ -214,7 +214,7 @@ impl Prelude {
             file: self.source(data.about.file),
             host: Host { asserts: true, ..self.host },
             naming: Naming::prelude(data.about.class.map(|class| self.classes[class].name)),
-            machine_ints: data.machine_ints,
+            flags: data.flags,
         };
         let code = lower::function(
             context,
