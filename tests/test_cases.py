@@ -1,4 +1,4 @@
-"""Every case in `cases/`, and every benchmark at its small size, behaves as under CPython."""
+"""Every case, program and benchmark behaves as under CPython; the last two at their small size."""
 
 from pathlib import Path
 
@@ -11,14 +11,16 @@ CASES = [
     for path in sorted(TESTS.glob("cases/*.py"))
     for case in cases_in(path)
 ]
-BENCHMARKS = [
-    pytest.param(path, PROGRAM, id=f"benchmark-{path.stem}")
-    for path in sorted(TESTS.parent.glob("benchmarks/simulations/*.py"))
+FOLDERS = {"program": TESTS / "programs", "benchmark": TESTS.parent / "benchmarks/simulations"}
+PROGRAMS = [
+    pytest.param(path, PROGRAM, id=f"{kind}-{path.stem}")
+    for kind, folder in FOLDERS.items()
+    for path in sorted(folder.glob("*.py"))
     if not path.stem.endswith("_numba")
 ]
 
 
-@pytest.mark.parametrize(("path", "case"), CASES + BENCHMARKS)
+@pytest.mark.parametrize(("path", "case"), CASES + PROGRAMS)
 def test_same_as_cpython(path, case):
     if problem := difference(path, case):
         pytest.fail(problem, pytrace=False)
