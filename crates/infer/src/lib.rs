@@ -20,12 +20,15 @@ mod records;
 mod report;
 mod seeding;
 mod shapes;
+mod summary;
 mod tables;
 mod types;
 
 use stellate_diagnostics::Diagnostic;
 use stellate_program::Options;
 use stellate_program::world::{Value, World};
+
+pub use crate::summary::{Assignment, Specialisation};
 
 /// A call to compile.
 pub struct Request {
@@ -43,6 +46,7 @@ pub struct Request {
 pub struct Typed {
     pub module: stellate_ir::Module,
     pub boundary: boundary::Boundary,
+    pub specialisations: Vec<Specialisation>,
 }
 
 pub fn infer(world: &mut dyn World, request: &Request) -> Result<Typed, Vec<Diagnostic>> {
@@ -59,5 +63,5 @@ pub fn infer(world: &mut dyn World, request: &Request) -> Result<Typed, Vec<Diag
     let boundary = describe::describe(&mut program, &mut placement, &reached);
     module.records = placement.records;
     module.regions = placement.regions;
-    Ok(Typed { module, boundary })
+    Ok(Typed { module, boundary, specialisations: program.specialisations(&reached) })
 }

@@ -110,7 +110,7 @@ impl Program<'_> {
         diagnostic
     }
 
-    fn signature(&mut self, id: InstanceId) -> String {
+    pub fn signature(&mut self, id: InstanceId) -> String {
         let code = self.instances[id].definition.code.clone();
         let types = self.types.items(self.instances[id].key.arguments);
         let describe =

@@ -55,6 +55,7 @@ impl Body<'_, '_> {
             let tuple = self.tuple(&items);
             self.deferral.displays.insert(target, tuple);
         }
+        self.note_assignment(statement, &value);
         if let Some(target) = statement.target {
             self.assign(target, value);
         }

@@ -62,6 +62,8 @@ pub struct Output {
     pub calls: Vec<Call>,
     pub problems: Vec<Problem>,
     pub written: Vec<CellId>,
+    /// What the user's code assigns to each variable and attribute.
+    pub assignments: Vec<(Span, stellate_program::Name, Ty)>,
 }
 
 impl Output {

@@ -3,7 +3,7 @@
 use stellate_diagnostics::Blame;
 use stellate_ir as ir;
 use stellate_program::Name;
-use stellate_program::flow::{Op, Var};
+use stellate_program::flow::{Op, Statement, Var};
 
 use super::emit::Parts;
 use super::{Body, Flow, Val};
@@ -104,6 +104,16 @@ impl Body<'_, '_> {
             self.store_field(&list, name.into(), value);
         }
         Ok(list)
+    }
+
+    pub(super) fn note_assignment(&mut self, statement: &Statement, value: &Val) {
+        let assigned = match statement.op {
+            _ if self.definition.is_hidden() => None,
+            Op::Unbound => None,
+            Op::SetAttr(_, name, var) | Op::SetGlobal(name, var) => Some((name, self.get(var).ty)),
+            _ => statement.target.and_then(|var| Some((self.definition.code.vars[var]?, value.ty))),
+        };
+        self.out.assignments.extend(assigned.map(|(name, ty)| (statement.span, name, ty)));
     }
 
     fn module(&self) -> stellate_program::world::Handle {
