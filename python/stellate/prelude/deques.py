@@ -18,6 +18,7 @@ from .intrinsics import (
     name_of,
     new_buffer,
     new_buffer_like,
+    rarely,
     safety_check,
     same_object,
     type_error,
@@ -78,6 +79,7 @@ class deque:
 
     def _make_room(self) -> None:
         if self._length == self._capacity:
+            rarely()
             self._grow()
 
     def _grow(self) -> None:

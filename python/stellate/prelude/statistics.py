@@ -12,7 +12,6 @@ from .intrinsics import (
     check,
     float_to_bits,
     forget,
-    get_attribute,
     is_instance,
     machine_ints,
     native,
@@ -20,6 +19,7 @@ from .intrinsics import (
     store_private,
     unsupported,
 )
+from .math_sums import sumprod
 from .support import index
 
 MIRRORS = "statistics"
@@ -153,7 +153,7 @@ def _centred(values: Any) -> Any:
 
 def _dot(left: Any, right: Any) -> Any:
     if PYTHON >= (3, 12):
-        return get_attribute(math, "sumprod")(left, right)
+        return sumprod(left, right)
     return math.fsum([x * y for x, y in zip(left, right, strict=True)])
 
 

@@ -6,7 +6,7 @@ keeps the last of the old outputs just before the new ones.
 
 from typing import Any
 
-from .intrinsics import int_to_float, load_private, machine_ints, native, new_memory
+from .intrinsics import int_to_float, load_private, machine_ints, native, new_memory, rarely
 
 WORDS = 624
 STATE_SIZE = 5024
@@ -21,6 +21,7 @@ def new_state() -> Any:
 def next_word(generator: Any) -> Any:
     state, position = generator._state, generator._position
     if position >= WORDS:
+        rarely()
         native.twister_refill(state)
         position = 0
     generator._position = position + 1
@@ -32,6 +33,7 @@ def next_float(generator: Any) -> float:
     """One of the multiples of 2**-53 in [0, 1), made from two words."""
     state, position = generator._state, generator._position
     if position >= WORDS - 1:
+        rarely()
         native.twister_refill(state)
         position -= WORDS
     generator._position = position + 2

@@ -4,6 +4,8 @@ use super::outcome::{Text, deliver, letter, widen, with_room};
 use super::search::occurrences;
 use super::unicode::{Minor, PRINTABLE};
 use crate::abi::STR_HEADER;
+use crate::natives::Kind;
+use crate::natives::declare::Output;
 use crate::{Context, Fallible};
 
 /// Copies `source[start..start + count]` into a string that is being filled.
@@ -16,6 +18,49 @@ pub unsafe fn copy(target: *mut u8, at: i64, source: &[u32], start: i64, count: 
     unsafe {
         let slots = target.add(STR_HEADER).cast::<u32>().add(at as usize);
         slots.copy_from_nonoverlapping(source.as_ptr().add(start as usize), count as usize);
+    }
+}
+
+/// A string that is on the heap already.
+pub struct Stored(*mut u8);
+
+impl Output for Stored {
+    const KIND: Option<Kind> = Some(Kind::Str);
+    type Raw = *mut u8;
+
+    fn store(self, _: &Context) -> Fallible<*mut u8> {
+        Ok(self.0)
+    }
+}
+
+/// `left + right`, in place if `left` is `owned` and its block has room. It then gets spare room.
+///
+/// # Safety
+/// If `owned`, the old value of `left` is never used again, and `right` is another string.
+pub unsafe fn append(
+    context: &Context,
+    left: &[u32],
+    right: &[u32],
+    owned: bool,
+) -> Fallible<Stored> {
+    let length = left.len() + right.len();
+    let size = STR_HEADER + size_of::<u32>() * length;
+    let header = left.as_ptr().cast::<u8>().wrapping_sub(STR_HEADER);
+    let roomy =
+        owned.then(|| context.block_of(header)).flatten().filter(|block| block.size >= size);
+    // SAFETY: either block has room for the header and both parts.
+    unsafe {
+        let text = match roomy {
+            Some(block) => block.start,
+            None => {
+                let text = context.allocate(if owned { 2 * size } else { size }, false)?;
+                copy(text, 0, left, 0, left.len() as i64);
+                text
+            }
+        };
+        copy(text, left.len() as i64, right, 0, right.len() as i64);
+        text.cast::<usize>().write(length);
+        Ok(Stored(text))
     }
 }
 

@@ -58,6 +58,7 @@ crate::natives::natives! {
     Allocates str_swap_case(text: Str, minor: i64) -> Text = case::swap;
 
     Writes str_copy(target: *mut u8, at: i64, source: Str, start: i64, count: i64) = edit::copy;
+    Allocates str_append(left: Str, right: Str, owned: bool) -> edit::Stored = edit::append;
     Allocates str_repeat(text: Str, times: i64) -> Text = edit::repeat;
     Allocates str_replace(text: Str, old: Str, new: Str, limit: i64) -> Text = edit::replace;
     Allocates str_expand_tabs(text: Str, size: i64) -> Text = edit::expand_tabs;
