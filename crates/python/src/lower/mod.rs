@@ -3,6 +3,7 @@
 //! Reading a local gives the variable itself and not a copy, so that a test on it narrows it. Code
 //! that holds on to such a value while the variable may be assigned must take a copy.
 
+mod appending;
 mod builder;
 mod calls;
 mod comprehensions;
@@ -149,7 +150,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn finish(self, entry: Block, params: Vec<Param>) -> Arc<Code> {
-        let (vars, blocks) = self.graph.finish(entry);
+        let (mut vars, mut blocks) = self.graph.finish(entry);
+        appending::grow_strings_in_place(&mut vars, &mut blocks);
         Arc::new(Code {
             name: self.definition.name(),
             qualified_name: self.qualified_name,
