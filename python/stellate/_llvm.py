@@ -14,6 +14,8 @@ from typing import Any
 
 import llvmlite.binding as llvm
 
+from . import _perf
+
 _ENTRY_SYMBOL = "stellate_entry"
 
 # The target machine and the linker may serve only one thread at a time.
@@ -57,7 +59,9 @@ def load(code: bytes, symbols: Iterable[tuple[str, int]]) -> Library:
         builder.import_symbol(name, address)
     builder.export_symbol(_ENTRY_SYMBOL)
     with _lock:
-        return Library(builder.link(_linker(), f"stellate{next(_library_numbers)}"))
+        library = Library(builder.link(_linker(), f"stellate{next(_library_numbers)}"))
+    _perf.announce(code, _ENTRY_SYMBOL, library.entry)
+    return library
 
 
 @contextlib.contextmanager

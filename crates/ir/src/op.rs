@@ -110,6 +110,8 @@ pub enum Op {
     },
     /// A fact for the optimiser.
     Assume(Operand),
+    /// A hint that its block rarely runs.
+    Cold,
     /// Fails with a new exception: an object of the class with this number.
     Throw {
         class: u32,

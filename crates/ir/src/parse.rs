@@ -174,6 +174,7 @@ impl<'a> Parser<'a> {
             "assume" => Op::Assume(self.operand()?),
             "throw" => Op::Throw { class: self.number()?, object: self.operand()? },
             "rethrow" => Op::Rethrow(self.operand()?),
+            "cold" => Op::Cold,
             "caught" => Op::Caught,
             "poll" => Op::Poll,
             "check_stack" => Op::CheckStack,

@@ -42,6 +42,7 @@ macro_rules! visit_operands {
             | Op::StackBuffer { .. }
             | Op::ReadSlot(_)
             | Op::Caught
+            | Op::Cold
             | Op::Poll
             | Op::CheckStack => {}
         }
@@ -211,6 +212,10 @@ impl BlockData {
     /// The parameters, then the results of the instructions.
     pub fn definitions(&self) -> impl Iterator<Item = Value> {
         self.params.iter().chain(self.insts.iter().flat_map(|inst| &inst.results)).copied()
+    }
+
+    pub fn is_cold(&self) -> bool {
+        self.insts.iter().any(|inst| inst.op == Op::Cold)
     }
 
     pub fn catches(&self) -> bool {

@@ -34,7 +34,6 @@ impl FunctionWriter<'_, '_> {
             BinaryOp::SubExact => "sub nsw",
             BinaryOp::MulExact => "mul nsw",
             BinaryOp::UnsignedDiv => "udiv",
-            BinaryOp::UnsignedMod => "urem",
             BinaryOp::And => "and",
             BinaryOp::Or => "or",
             BinaryOp::Xor => "xor",
@@ -48,6 +47,7 @@ impl FunctionWriter<'_, '_> {
             BinaryOp::CopySign => return self.overloaded("copysign", &[a, b]),
             BinaryOp::FloorDiv => return self.floor_div(a, b),
             BinaryOp::FloorMod => return self.floor_mod(left, right),
+            BinaryOp::UnsignedMod => return self.unsigned_mod(left, right),
         };
         self.b.binary(name, a, b)
     }

@@ -30,8 +30,8 @@ pub enum Odds {
 
 impl Odds {
     pub const METADATA: &str = "\
-        !0 = !{!\"branch_weights\", i32 50, i32 1}\n\
-        !1 = !{!\"branch_weights\", i32 1, i32 50}\n\
+        !0 = !{!\"branch_weights\", i32 1000, i32 1}\n\
+        !1 = !{!\"branch_weights\", i32 1, i32 1000}\n\
         !2 = !{!\"branch_weights\", i32 1000000, i32 1}\n\
         !3 = !{!\"branch_weights\", i32 1, i32 1000000}\n";
     pub const METADATA_COUNT: usize = 4;

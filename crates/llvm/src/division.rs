@@ -32,6 +32,15 @@ impl FunctionWriter<'_, '_> {
         )
     }
 
+    pub fn unsigned_mod(&mut self, left: Operand, right: Operand) -> Val {
+        let (a, b) = (self.val(left), self.val(right));
+        if !self.wraps_an_index(left, right) {
+            return self.b.binary("urem", a, b);
+        }
+        let in_range = self.b.compare("icmp ult", a, b);
+        self.b.choose((in_range, Odds::Likely), a.ty, |_| a, |out| out.binary("urem", a, b))
+    }
+
     /// In `(i + 1) % n` the dividend is nearly always the answer, so a test pays. Elsewhere the
     /// processor may not be able to predict it.
     fn wraps_an_index(&self, left: Operand, right: Operand) -> bool {

@@ -21,7 +21,7 @@ pub struct FunctionWriter<'a, 'm> {
     /// Where a failure in the current block goes, if the block catches it.
     pub handler: Option<&'m Target>,
     pub definitions: SecondaryMap<Value, Option<&'m Op>>,
-    /// The operands of every `FloorDiv`.
+    /// The operands of every division.
     pub quotients: FxHashSet<(Operand, Operand)>,
     id: FuncId,
     values: SecondaryMap<Value, Option<Val>>,
@@ -35,7 +35,7 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
         let (mut definitions, mut quotients) = (SecondaryMap::new(), FxHashSet::default());
         for inst in function.blocks.values().flat_map(|block| &block.insts) {
             inst.results.iter().for_each(|&result| definitions[result] = Some(&inst.op));
-            if let Op::Binary(BinaryOp::FloorDiv, left, right) = inst.op {
+            if let Op::Binary(BinaryOp::FloorDiv | BinaryOp::UnsignedDiv, left, right) = inst.op {
                 quotients.insert((left, right));
             }
         }
@@ -151,11 +151,7 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
                 self.b.branch(Val::bool(true), (ok.0, &ok.1), (failed.0, &failed.1), Odds::Unknown);
             }
             Terminator::Branch { test, then, otherwise } => {
-                let odds = match (doomed[then.block.index()], doomed[otherwise.block.index()]) {
-                    (true, false) => Odds::Never,
-                    (false, true) => Odds::Certain,
-                    _ => Odds::Unknown,
-                };
+                let odds = self.odds([then.block, otherwise.block], doomed);
                 let (then, otherwise) = (self.edge(then), self.edge(otherwise));
                 self.b.branch(
                     self.val(*test),
@@ -166,6 +162,17 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
             }
             Terminator::Return(values) => self.write_return(self.vals(values), false),
             Terminator::Unreachable => self.b.statement(format_args!("unreachable")),
+        }
+    }
+
+    fn odds(&self, targets: [Block; 2], doomed: &[bool]) -> Odds {
+        let cold = targets.map(|block| self.function.blocks[block].is_cold());
+        match (targets.map(|block| doomed[block.index()]), cold) {
+            ([true, false], _) => Odds::Never,
+            ([false, true], _) => Odds::Certain,
+            (_, [true, false]) => Odds::Unlikely,
+            (_, [false, true]) => Odds::Likely,
+            _ => Odds::Unknown,
         }
     }
 
@@ -227,6 +234,7 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
             Op::Assume(holds) => drop(self.b.intrinsic("assume", &[], &[self.val(*holds)])),
             Op::Throw { class, object } => self.throw(*class, self.val(*object), inst.loc),
             Op::Rethrow(raised) => self.rethrow(self.val(*raised)),
+            Op::Cold => {}
             Op::Poll => self.poll(inst.loc),
             Op::CheckStack => self.check_stack(inst.loc),
             Op::KeepAlive(pointer) => {

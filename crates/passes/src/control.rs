@@ -1,7 +1,7 @@
 //! Tidies the control-flow graph: decided branches, empty blocks, chains, and what is unreachable.
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use stellate_ir::{Block, Cfg, Function, Operand, Terminator, Value};
+use stellate_ir::{Block, Cfg, Function, Op, Operand, Terminator, Value};
 
 use crate::edit::{Replacements, for_each_definition_mut, new_block};
 use crate::effects::Program;
@@ -62,7 +62,12 @@ fn decide(function: &mut Function, block: Block, program: &Program<'_>) {
         Terminator::Catch { ok, .. } if !data.insts.iter().any(|it| program.may_fail(&it.op)) => ok,
         _ => return,
     };
-    function.blocks[block].terminator = Terminator::Jump(only.clone());
+    let (only, was_branch) = (only.clone(), !data.catches());
+    if was_branch {
+        // The hint was about this branch, and must not spread to the one before it.
+        function.blocks[only.block].insts.retain(|inst| inst.op != Op::Cold);
+    }
+    function.blocks[block].terminator = Terminator::Jump(only);
 }
 
 /// Appends each block to its only predecessor, and empties the blocks that cannot be reached.

@@ -142,7 +142,10 @@ impl Program<'_> {
                 summary.may_fail |= !data.catches() && self.may_fail(op);
                 summary.may_collect |= self.may_collect(op) || data.catches();
                 summary.is_pure &= self.is_repeatable(op)
-                    || matches!(op, Op::Check { .. } | Op::Assume(_) | Op::Poll | Op::CheckStack);
+                    || matches!(
+                        op,
+                        Op::Check { .. } | Op::Assume(_) | Op::Cold | Op::Poll | Op::CheckStack
+                    );
                 match op {
                     Op::Store(Address { base: to, .. }, _) | Op::Move { to, .. } if is_new(*to) => {
                     }

@@ -74,6 +74,15 @@ impl<'a> Arithmetic<'a> {
         }
     }
 
+    /// The constant that every back edge adds to the header's parameter at this position.
+    pub fn step(&self, header: Block, latches: &[Block], at: usize) -> Option<i64> {
+        let param = self.function.blocks[header].params[at].into();
+        let mut steps = edges_into(self.function, latches, header)
+            .map(|edge| self.as_sum(edge.args[at]).filter(|sum| sum.0 == param).map(|sum| sum.1));
+        let first = steps.next()?;
+        first.filter(|_| steps.all(|step| step == first))
+    }
+
     /// The parameters of a header that never fall, or never rise, on its back edges.
     pub fn directions(&self, header: Block, dominators: &Dominators) -> Vec<(Value, Direction)> {
         let mut latches = self.cfg.predecessors(header).to_vec();

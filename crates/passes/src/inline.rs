@@ -49,7 +49,7 @@ pub struct Inliner {
 impl Inliner {
     pub fn new(module: &Module, calls: &CallGraph) -> Self {
         let mut profiles: SecondaryMap<FuncId, Profile> = SecondaryMap::new();
-        for id in calls.bottom_up().rev().filter(|&id| !calls.callees(id).is_empty()) {
+        for id in calls.bottom_up().rev() {
             profiles[id].is_hot |= calls.is_recursive(id);
             let function = &module.functions[id];
             for site in call_sites(function, profiles[id].is_hot) {
@@ -75,14 +75,15 @@ impl Inliner {
         });
     }
 
-    /// `function` has been taken out of the module, where it had the number `id`.
+    /// `function` has been taken out of the module, where it had the number `id`. Returns whether
+    /// anything was inlined.
     pub fn inline_calls(
         &self,
         id: FuncId,
         function: &mut Function,
         module: &mut Module,
         summaries: &Summaries,
-    ) {
+    ) -> bool {
         let mut sites = call_sites(function, self.profiles[id].is_hot);
         sites.sort_by_key(|site| !site.is_hot);
         let mut size = edit::size(function.blocks.values());
@@ -94,16 +95,19 @@ impl Inliner {
             size += if chosen { body.size } else { 0 };
             chosen
         });
+        let changed = !sites.is_empty();
         inline_sites(function, sites, module, summaries);
+        changed
     }
 
     fn limit(&self, site: &CallSite, body: &Body, caller_size: usize) -> usize {
         match () {
             () if body.calls_itself => 0,
-            () if site.is_doomed => TINY,
+            () if site.is_cold && !site.takes_new_object => TINY,
+            () if site.is_cold => SMALL,
             () if caller_size > LARGE_CALLER => SMALL,
             () if self.profiles[site.callee].calls == 1 => ONLY_CALL,
-            () if !site.is_hot => SMALL,
+            () if !site.is_hot && !site.takes_new_object => SMALL,
             () if body.has_loop => HOT_WITH_LOOP,
             () => HOT,
         }
@@ -130,20 +134,43 @@ struct CallSite {
     position: usize,
     callee: FuncId,
     is_hot: bool,
-    is_doomed: bool,
+    is_cold: bool,
+    /// Inlining may let the object dissolve.
+    takes_new_object: bool,
 }
 
 fn call_sites(function: &Function, function_is_hot: bool) -> Vec<CallSite> {
+    if !function.ops().any(|op| matches!(op, Op::Call(..))) {
+        return Vec::new();
+    }
     let flow = Flow::new(function);
+    let definitions = edit::definitions(function);
+    let is_new = |arg: &Operand| {
+        arg.as_value()
+            .and_then(|it| definitions[it])
+            .is_some_and(|inst| matches!(inst.op, Op::New(_)))
+    };
     let doomed = doomed_blocks(function, &flow.cfg);
+    let mut cold: SecondaryMap<Block, bool> = SecondaryMap::new();
     let mut sites = Vec::new();
     for &block in &flow.cfg.order {
+        let data = &function.blocks[block];
         // A function that always raises may still do all the work, as `main` does before `exit`.
         let is_doomed = doomed[block.index()] && !doomed[0];
-        let is_hot = !is_doomed && (function_is_hot || flow.loops.innermost(block).is_some());
-        for (position, inst) in function.blocks[block].insts.iter().enumerate() {
-            if let Op::Call(callee, _) = inst.op {
-                sites.push(CallSite { block, position, callee, is_hot, is_doomed });
+        let is_cold = is_doomed || data.is_cold() || cold[flow.dominators.parent(block)];
+        let is_hot = !is_cold && (function_is_hot || flow.loops.innermost(block).is_some());
+        cold[block] = is_cold;
+        for (position, inst) in data.insts.iter().enumerate() {
+            if let Op::Call(callee, args) = &inst.op {
+                let takes_new_object = !is_doomed && args.iter().any(is_new);
+                sites.push(CallSite {
+                    block,
+                    position,
+                    callee: *callee,
+                    is_hot,
+                    is_cold,
+                    takes_new_object,
+                });
             }
         }
     }

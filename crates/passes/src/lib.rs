@@ -13,6 +13,7 @@ mod dead_code;
 mod edit;
 mod effects;
 mod fold;
+mod indexing;
 mod induction;
 mod inline;
 mod interrupts;
@@ -26,6 +27,7 @@ mod scalars;
 mod ssa;
 mod threading;
 mod values;
+mod versioning;
 
 use std::collections::BTreeSet;
 

@@ -7,8 +7,8 @@ use stellate_ir::{CallGraph, FuncId, Function, Module, Region};
 use crate::effects::{Program, Summaries, summarize};
 use crate::inline::{self, Inliner};
 use crate::{
-    Settings, constants, control, dead_code, interrupts, merge, peel, presence, roots, scalars,
-    ssa, threading, values,
+    Settings, constants, control, dead_code, indexing, interrupts, merge, peel, presence, roots,
+    scalars, ssa, threading, values, versioning,
 };
 
 /// Each round dissolves one level of nested objects, or threads one level of branches.
@@ -45,11 +45,13 @@ impl Pipeline<'_> {
         let mut inliner = Inliner::new(self.module, &calls);
         for component in &calls.components {
             for &id in component {
-                let mut function = std::mem::take(&mut self.module.functions[id]);
-                ssa::rebuild(&mut function);
-                inliner.inline_calls(id, &mut function, self.module, &self.summaries);
-                self.module.functions[id] = function;
+                ssa::rebuild(&mut self.module.functions[id]);
+                self.inline_calls(id, &inliner);
                 self.reduce(id);
+                // The calls that came in with the callees look different from here.
+                if !calls.is_recursive(id) && self.inline_calls(id, &inliner) {
+                    self.reduce(id);
+                }
                 inliner.finish(id, &self.module.functions[id]);
             }
             summarize(
@@ -59,6 +61,13 @@ impl Pipeline<'_> {
                 calls.is_recursive(component[0]),
             );
         }
+    }
+
+    fn inline_calls(&mut self, id: FuncId, inliner: &Inliner) -> bool {
+        let mut function = std::mem::take(&mut self.module.functions[id]);
+        let changed = inliner.inline_calls(id, &mut function, self.module, &self.summaries);
+        self.module.functions[id] = function;
+        changed
     }
 
     fn finish_bottom_up(&mut self) {
@@ -90,7 +99,11 @@ impl Pipeline<'_> {
         self.restructure(id, "the stack", |it, program| {
             scalars::dissolve_allocations(it, program.module, true)
         });
+        if self.restructure(id, "versioning", versioning::version_loops) {
+            self.simplify(id);
+        }
         self.simplify(id);
+        self.restructure(id, "indexing", |it, _| indexing::test_common_case_first(it));
         self.apply(id, "roots", roots::keep_pointers_alive);
     }
 

@@ -113,7 +113,7 @@ impl Facts {
         match self.undo.pop() {
             Some((_, Undo::Bounds(value, old))) => self.bounds[value] = old,
             Some((_, Undo::Ceiling(operand))) => {
-                drop(self.ceilings.entry(operand).or_default().pop())
+                self.ceilings.entry(operand).or_default().pop();
             }
             None => {}
         }

@@ -1,0 +1,174 @@
+//! Loop versioning: gives a counted innermost loop a copy without its checks and its poll, which
+//! LLVM can vectorise.
+//!
+//! A *guard* works out for how many iterations from here all those checks must pass, up to one
+//! strip. The copy runs that many. Then the original runs a single iteration, which polls, and may
+//! leave, fail or handle a border; and goes back to the guard.
+//!
+//! ```text
+//! entry -> guard -> fast copy (a loop) -> original body -> exit
+//!            ^ `------------------------------^   |
+//!            `------------------------------------'
+//! ```
+
+mod guard;
+
+use stellate_ir::{
+    BinaryOp, Block, BlockData, Condition, Flow, Function, Loop, Op, Operand, Target, Terminator,
+    Type,
+};
+
+use self::guard::{Guard, Surroundings};
+use crate::edit::{self, Replacements, append, as_operands, copy_blocks, effect, redirect};
+use crate::effects::Program;
+use crate::indexing::wrapped_indices;
+use crate::induction::{Arithmetic, exact};
+use crate::ssa;
+
+/// The most iterations between two polls.
+const STRIP: i64 = 1 << 14;
+const LARGEST_LOOP: usize = 500;
+/// A loop that keeps other checks is copied only if it loses this many.
+const FEWEST_CHECKS: usize = 4;
+
+/// Returns whether anything changed.
+pub fn version_loops(function: &mut Function, program: &Program<'_>) -> bool {
+    let flow = Flow::new(function);
+    let steps = parameter_steps(function, &flow);
+    if steps.iter().all(Option::is_none) {
+        return false;
+    }
+    ssa::isolate(function, |block| flow.loops.innermost(block).filter(|&at| steps[at].is_some()));
+    let wrapped = wrapped_indices(function);
+    let mut replacements = Replacements::default();
+    // Later loops come first, so an exit that leads straight into one is redirected before it is
+    // copied.
+    for (index, steps) in steps.iter().enumerate() {
+        let (Some(steps), original) = (steps, &flow.loops.all[index]) else { continue };
+        let surroundings = Surroundings { flow: &flow, index, program, wrapped: &wrapped };
+        let guard = Guard::build(function, &surroundings, steps);
+        let is_brief = ops(function, original).all(|op| takes_bounded_time(op, program));
+        if guard.is_short && is_brief {
+            drop_polls(function, &original.blocks);
+        } else if guard.is_counted
+            && (is_brief && guard.kept == 0 || guard.removed >= FEWEST_CHECKS)
+        {
+            let fast = copy_without_checks(function, original, &guard, &mut replacements);
+            if is_brief {
+                drop_polls(function, &fast);
+            }
+            connect(function, &flow, index, &guard, &fast);
+        }
+    }
+    replacements.apply(function);
+    ssa::rebuild(function);
+    true
+}
+
+/// For each loop that is worth a look, the constant step of each parameter that has one.
+fn parameter_steps(function: &Function, flow: &Flow) -> Vec<Option<Vec<Option<i64>>>> {
+    let arithmetic = Arithmetic::new(function, &flow.cfg);
+    let steps = |candidate: &Loop| {
+        let mut blocks = candidate.blocks.iter().map(|&block| &function.blocks[block]);
+        let suits = candidate.is_innermost
+            && edit::size(blocks.clone()) <= LARGEST_LOOP
+            && !blocks.any(BlockData::catches);
+        let params = 0..function.blocks[candidate.header].params.len();
+        let steps: Vec<_> =
+            params.map(|at| arithmetic.step(candidate.header, &candidate.latches, at)).collect();
+        (suits && steps.iter().any(Option::is_some)).then_some(steps)
+    };
+    flow.loops.all.iter().map(steps).collect()
+}
+
+fn ops<'a>(function: &'a Function, of: &'a Loop) -> impl Iterator<Item = &'a Op> {
+    of.blocks.iter().flat_map(|&block| &function.blocks[block].insts).map(|inst| &inst.op)
+}
+
+fn takes_bounded_time(op: &Op, program: &Program<'_>) -> bool {
+    match op {
+        Op::CallExtern(..) => program.is_repeatable(op),
+        Op::Call(..) | Op::CallPointer(..) | Op::Move { .. } | Op::NewBuffer { .. } => false,
+        _ => true,
+    }
+}
+
+fn drop_polls(function: &mut Function, blocks: &[Block]) {
+    for &block in blocks {
+        function.blocks[block].insts.retain(|inst| inst.op != Op::Poll);
+    }
+}
+
+/// Returns the new blocks, the header first.
+fn copy_without_checks(
+    function: &mut Function,
+    original: &Loop,
+    guard: &Guard,
+    replacements: &mut Replacements,
+) -> Vec<Block> {
+    let copies = copy_blocks(function, &original.blocks);
+    for (value, &replacement) in &guard.known {
+        replacements.insert(copies.values[value], copies.operand(replacement));
+    }
+    let blocks: Vec<_> = original.blocks.iter().map(|block| copies.blocks[block]).collect();
+    for &block in &blocks {
+        for inst in &mut function.blocks[block].insts {
+            if let Op::Overflowing(op, a, b) = inst.op
+                && replacements.resolve(inst.results[1].into()) == Operand::bool(false)
+            {
+                inst.op = Op::Binary(exact(op), a, b);
+                inst.results.pop();
+            }
+        }
+    }
+    blocks
+}
+
+fn connect(function: &mut Function, flow: &Flow, index: usize, guard: &Guard, fast: &[Block]) {
+    let (header, fast_header) = (flow.loops.all[index].header, fast[0]);
+    let params = as_operands(&function.blocks[header].params);
+    for &from in flow.cfg.predecessors(header) {
+        redirect(function, from, header, guard.start);
+    }
+    if let Some((test, stay)) = guard.last_exit {
+        let target = function.blocks[test].terminator.targets_mut().nth(stay).expect("it branches");
+        let mut resume = std::mem::replace(target, Target::plain(header));
+        if guard.needs_only_exits {
+            // The guard cannot fail while the loop goes on, so the original body is not needed.
+            resume = Target { block: guard.start, args: params.clone() };
+        }
+        let cold = edit::new_block(function, Terminator::Jump(resume));
+        function.blocks[cold].insts.push(effect(Op::Cold));
+        *function.blocks[test].terminator.targets_mut().nth(stay).expect("it branches") =
+            Target::plain(cold);
+    }
+
+    let latch = edit::new_block(function, Terminator::Unreachable);
+    for &block in fast {
+        redirect(function, block, fast_header, latch);
+    }
+    let types: Vec<_> = params.iter().map(|&param| function.type_of(param)).collect();
+    function.blocks[latch].params = types.into_iter().map(|ty| function.values.push(ty)).collect();
+    let done = function.values.push(Type::I64);
+    function.blocks[fast_header].params.push(done);
+    let next = append(
+        function,
+        latch,
+        Type::I64,
+        Op::Binary(BinaryOp::AddExact, done.into(), Operand::word(1)),
+    );
+    let test = append(
+        function,
+        latch,
+        Type::Bool,
+        Op::Compare(Condition::Ne, done.into(), guard.last_iteration),
+    );
+    let carried = as_operands(&function.blocks[latch].params);
+    let then = Target { block: fast_header, args: [&carried[..], &[next]].concat() };
+    let otherwise = Target { block: header, args: carried };
+    function.blocks[latch].terminator = Terminator::Branch { test, then, otherwise };
+
+    let mut initial = as_operands(&function.blocks[guard.start].params);
+    initial.push(Operand::word(0));
+    function.blocks[guard.end].terminator = edit::jump(fast_header, initial);
+}
