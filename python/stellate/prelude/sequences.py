@@ -8,6 +8,7 @@ from typing import Any
 
 from .intrinsics import (
     allocate,
+    assume,
     buffer_get,
     buffer_set,
     call_method,
@@ -19,8 +20,10 @@ from .intrinsics import (
     mul_high,
     new_buffer,
     safety_check,
+    select,
     type_error,
     unsigned_less,
+    wrapping_add,
     wrapping_mul,
 )
 from .support import WORD_MAX, Iterator, clamped_index, index, same, slice_span
@@ -54,10 +57,11 @@ def position_in(sequence: Any, key: Any, message: str) -> Any:
             type_error("{} indices must be integers or slices, not {}", sequence, key)
         key = index(key, IndexError)
     length = sequence._length
-    if key < 0:
-        key += length
-    safety_check(unsigned_less(key, length), IndexError, message)
-    return key
+    # The passes recognise this shape, and reduce it to one comparison or hoist it out of loops.
+    assume(length >= 0)
+    position = select(key < 0, wrapping_add(key, length), key)
+    safety_check(unsigned_less(position, length), IndexError, message)
+    return position
 
 
 def span_in(sequence: Any, key: Any) -> tuple[int, int, int]:
