@@ -1,0 +1,167 @@
+//! The memory behind arrays. The interpreter's is shared as it is; compiled code's is lent out.
+
+use std::cell::UnsafeCell;
+
+use pyo3::prelude::*;
+use stellate_runtime::Lease;
+
+use super::Crossing;
+use super::body::Body;
+use super::memory::Memory;
+use crate::errors::internal_error;
+use crate::live::access::{self, Object};
+use crate::live::arrays::{Array, View, new_array};
+use crate::live::parts::{Part, Private};
+
+/// The base of the arrays that view one block of compiled code's memory.
+#[pyclass(frozen, module = "stellate._core")]
+pub struct ArrayMemory {
+    _storage: BlockStorage,
+}
+
+enum BlockStorage {
+    Leased {
+        _lease: Lease,
+    },
+    /// Small blocks share their pages with others, so the interpreter gets a copy.
+    Copied {
+        _words: Box<[UnsafeCell<u128>]>,
+    },
+}
+
+// SAFETY: the storage is never touched through this object, which only frees it.
+unsafe impl Sync for BlockStorage {}
+
+struct Export<'py> {
+    base: Object<'py>,
+    block: Memory,
+    size: usize,
+    /// Where the interpreter sees the block.
+    outside: Memory,
+}
+
+/// The blocks that arrays of the interpreter view.
+#[derive(Default)]
+pub struct Exports<'py> {
+    all: Vec<Export<'py>>,
+    by_block: rustc_hash::FxHashMap<usize, usize>,
+}
+
+impl<'py> Exports<'py> {
+    pub fn blocks(&self) -> impl Iterator<Item = Memory> {
+        self.all.iter().map(|export| export.block)
+    }
+
+    fn copies(&self) -> impl Iterator<Item = &Export<'py>> {
+        self.all.iter().filter(|export| export.block != export.outside)
+    }
+
+    /// Lets the interpreter see what compiled code has written.
+    pub fn publish(&self) {
+        self.copies().for_each(|export| export.outside.copy_from(export.block, export.size));
+    }
+
+    /// Lets compiled code see what the interpreter has written.
+    pub fn collect(&self) {
+        self.copies().for_each(|export| export.block.copy_from(export.outside, export.size));
+    }
+
+    /// Forgets the blocks that the interpreter no longer views.
+    pub fn prune(&mut self) {
+        let count = self.all.len();
+        self.all.retain(|export| access::is_shared(&export.base));
+        if self.all.len() < count {
+            let blocks = self.blocks().map(|block| block.address() as usize);
+            self.by_block = blocks.zip(0..).collect();
+        }
+    }
+
+    fn viewed_by(&self, array: Array<'_, 'py>) -> Option<&Export<'py>> {
+        let owner = self.all.first().and_then(|_| array.memory_owner())?;
+        self.all.iter().find(|export| export.base.is(&owner))
+    }
+}
+
+impl<'a, 'py> Crossing<'a, 'py> {
+    /// One of the fields that say whose memory an array views.
+    pub(super) fn array_memory_part(
+        &mut self,
+        object: &Object<'py>,
+        array: Array<'_, 'py>,
+        field: Private,
+    ) -> Part<'py> {
+        match (self.exports.viewed_by(array), field) {
+            (None, Private::Data) => Part::Address(array.data()),
+            (None, Private::Owner) => Part::Address(std::ptr::null_mut()),
+            (None, _) => Part::Int(self.number_for(object)),
+            (Some(export), Private::Data) => {
+                Part::Address(moved(array.data(), export.outside, export.block))
+            }
+            (Some(export), Private::Owner) => Part::Address(export.block.address()),
+            (Some(_), _) => Part::Int(-1),
+        }
+    }
+
+    pub(super) fn create_array(
+        &mut self,
+        body: Body<'a, 'py>,
+        scalar_class: &Object<'py>,
+    ) -> PyResult<Object<'py>> {
+        let (shape, strides) = (body.words(Private::Shape)?, body.words(Private::Strides)?);
+        let mut data = body.address(Private::Data)?.address();
+        let base = match body.word(Private::Origin)? {
+            _ if shape.contains(&0) => {
+                data = std::ptr::null_mut();
+                None
+            }
+            -1 => {
+                let owner = body.address(Private::Owner)?.address();
+                let export = self.export_block(if owner.is_null() { data } else { owner })?;
+                data = moved(data, export.block, export.outside);
+                Some(export.base.clone())
+            }
+            origin => Some(self.numbered_object(origin)?),
+        };
+        let writable = body.word(Private::Writable)? != 0;
+        // SAFETY: the base holds the memory that the compiled array views, or there are no elements.
+        unsafe {
+            new_array(
+                scalar_class,
+                &View { data, shape: &shape, strides: &strides, writable },
+                base,
+            )
+        }
+    }
+
+    fn export_block(&mut self, inside: *mut u8) -> PyResult<&Export<'py>> {
+        let Some(block) = self.context.block_of(inside) else {
+            return Err(internal_error("an array's memory has no owner".to_owned()));
+        };
+        let start = block.start as usize;
+        if !self.exports.by_block.contains_key(&start) {
+            let (storage, outside) = match self.context.lease(inside) {
+                Some(lease) => (BlockStorage::Leased { _lease: lease }, block.start),
+                None => {
+                    let words: Box<[_]> =
+                        (0..block.size.div_ceil(16)).map(|_| UnsafeCell::new(0)).collect();
+                    let outside = UnsafeCell::raw_get(words.as_ptr()).cast();
+                    (BlockStorage::Copied { _words: words }, outside)
+                }
+            };
+            let base = Bound::new(self.py, ArrayMemory { _storage: storage })?.into_any();
+            // SAFETY: the block is a root from now on, and the base keeps the other side alive.
+            let (inner, outside) = unsafe { (Memory::new(block.start), Memory::new(outside)) };
+            if inner != outside {
+                outside.copy_from(inner, block.size);
+            }
+            self.exports.by_block.insert(start, self.exports.all.len());
+            self.exports.all.push(Export { base, block: inner, size: block.size, outside });
+        }
+        Ok(&self.exports.all[self.exports.by_block[&start]])
+    }
+}
+
+/// The same place in another copy of a block.
+fn moved(address: *mut u8, from: Memory, to: Memory) -> *mut u8 {
+    to.address().wrapping_add((address as usize).wrapping_sub(from.address() as usize))
+}

@@ -1,0 +1,221 @@
+//! Giving live objects their compiled halves.
+
+use pyo3::intern;
+use pyo3::prelude::*;
+use stellate_ir::RecordId;
+use stellate_runtime::library::twister::Twister;
+
+use super::body::Body;
+use super::inward::Stored;
+use super::memory::Memory;
+use super::{Crossing, Stop};
+use crate::dispatcher;
+use crate::live::access::{self, Object, has_class};
+use crate::live::arrays::Array;
+use crate::live::forms::Form;
+use crate::live::kinds::{Kind, Storage};
+use crate::live::parts::{self, Part, Private};
+use crate::plan::{Field, Home, Record, Shape, Slot};
+
+impl<'py> Crossing<'_, 'py> {
+    /// The compiled half of an object, which is filled later if it is new.
+    pub(super) fn import(
+        &mut self,
+        records: &[RecordId],
+        object: &Object<'py>,
+    ) -> Result<Memory, Stop> {
+        if let Some(known) = self.pairs.of_object(object) {
+            let pair = &self.pairs[known];
+            return if records.contains(&pair.record) {
+                Ok(pair.memory)
+            } else {
+                Err(Stop::Misfit)
+            };
+        }
+        for &id in records {
+            let record = &self.plan.records[id];
+            if self.has_shape(object, &record.shape)? {
+                let memory = self.allocate(record.size, record.has_pointers)?;
+                memory.write(0, record.tag);
+                self.pairs.add(object.clone(), memory, id, false);
+                return Ok(memory);
+            }
+        }
+        Err(Stop::Misfit)
+    }
+
+    pub(super) fn has_shape(&self, object: &Object<'py>, shape: &Shape) -> PyResult<bool> {
+        Ok(match *shape {
+            Shape::Instance { class, .. } => has_class(object, self.kept(class)),
+            Shape::Array { class, scalar_class, rank } => {
+                has_class(object, self.kept(class)) && {
+                    // SAFETY: the class is `numpy.ndarray`.
+                    let array = unsafe { Array::new(object) };
+                    array.rank() == rank
+                        && array.scalar_class().is_some_and(|it| it.is(self.kept(scalar_class)))
+                }
+            }
+            Shape::Adapted { class: real, full_name, variant: wanted, .. } => {
+                match Form::of(object)? {
+                    Form::Adapted { class, variant } => {
+                        let is_real =
+                            || real.is_some_and(|real| has_class(object, self.kept(real)));
+                        class.map_or_else(is_real, |class| full_name == class.as_str())
+                            && variant.eq(self.kept(wanted))?
+                    }
+                    _ => false,
+                }
+            }
+            Shape::HostClosure { code, globals, class, options } => {
+                let (body, own_options) = dispatcher::unwrapped(object);
+                matches!(Kind::of(&body)?, Kind::Function)
+                    && own_options == options
+                    && body.getattr(intern!(self.py, "__code__"))?.is(self.kept(code))
+                    && body.getattr(intern!(self.py, "__globals__"))?.is(self.kept(globals))
+                    && match class {
+                        Some(class) => {
+                            parts::enclosing_class(&body)?.is_some_and(|it| it.is(self.kept(class)))
+                        }
+                        None => true,
+                    }
+            }
+            Shape::Closure { .. } | Shape::HostError | Shape::Internal => false,
+        })
+    }
+
+    /// Fills the pairs from this position on, and those that they bring in.
+    pub(super) fn fill_new_pairs(&mut self, mut next: usize) -> Stored {
+        while let Some(pair) = self.pairs.get(next) {
+            let (object, memory) = (pair.object.clone(), pair.memory);
+            let record = &self.plan.records[pair.record];
+            self.claim(record, &object)?;
+            self.fill(record, memory, &object, |_| true)?;
+            self.remember(next)?;
+            next += 1;
+        }
+        Ok(())
+    }
+
+    fn claim(&mut self, record: &Record, object: &Object<'py>) -> Stored {
+        match record.shape {
+            Shape::Instance { storage: Storage::Random, .. } if record.mutable => {
+                self.streams.claim(object)
+            }
+            Shape::Adapted { .. } => Ok(self.streams.add_lock_of(object)?),
+            _ => Ok(()),
+        }
+    }
+
+    /// Copies in the fields that are `wanted`.
+    pub(super) fn fill(
+        &mut self,
+        record: &Record,
+        to: Memory,
+        object: &Object<'py>,
+        wanted: impl Fn(&Field) -> bool,
+    ) -> Stored {
+        let needs_dict = record.has_dict && (record.complete || !record.fields.is_empty());
+        let dict = needs_dict.then(|| access::instance_dict(object)).transpose()?;
+        // Once each entry has a field, the names that must be absent need no lookup.
+        let mut unseen = dict.as_ref().map_or(0, |dict| dict.len());
+        for field in &record.fields {
+            let part = match (field.home, &dict) {
+                (Home::Internal, _) => continue,
+                (Home::Entry(key), Some(dict)) if unseen > 0 => {
+                    let value = access::entry(dict, self.kept(key));
+                    unseen -= usize::from(value.is_some());
+                    value.map_or(Part::Unbound, Part::Object)
+                }
+                (Home::Entry(_) | Home::Nowhere, _) => Part::Unbound,
+                _ if !wanted(field) => continue,
+                (home, _) => self.read_field(record, home, object)?,
+            };
+            if wanted(field) {
+                self.store_field(field, to, &part)
+                    .map_err(|stop| self.blame(stop, Some(record.name), field.name, &part))?;
+            }
+        }
+        if record.complete && unseen > 0 {
+            return Err(self.blame(
+                Stop::Misfit,
+                Some(record.name),
+                "__dict__".into(),
+                &Part::Unbound,
+            ));
+        }
+        Ok(())
+    }
+
+    fn read_field(
+        &mut self,
+        record: &Record,
+        home: Home,
+        object: &Object<'py>,
+    ) -> PyResult<Part<'py>> {
+        let value = match home {
+            Home::Slot(descriptor) => access::read_slot(self.kept(descriptor), object)?,
+            Home::Private(field @ (Private::Data | Private::Owner | Private::Origin)) => {
+                // SAFETY: only arrays have these fields, and the object has the record's shape.
+                return Ok(self.array_memory_part(object, unsafe { Array::new(object) }, field));
+            }
+            // SAFETY: the object has the record's shape.
+            Home::Private(field) => return unsafe { record.storage().read(object, field) },
+            Home::Adapted(key) => {
+                let Kind::Stored(Storage::Adapted(adapter)) = Kind::of(object)? else {
+                    return Ok(Part::Unbound);
+                };
+                return Ok(
+                    parts::adapted_part(adapter, object, self.kept(key))?.unwrap_or(Part::Unbound)
+                );
+            }
+            Home::Cell(index) => Some(parts::cell(&dispatcher::unwrapped(object).0, index)?),
+            Home::Default(at) => at.read(&dispatcher::unwrapped(object).0)?,
+            Home::Entry(_) | Home::Nowhere | Home::Internal => None,
+        };
+        Ok(value.map_or(Part::Unbound, Part::Object))
+    }
+
+    #[inline]
+    fn store_field(&mut self, field: &Field, to: Memory, part: &Part<'py>) -> Stored {
+        let is_absent = matches!(part, Part::Unbound);
+        if let Some(at) = field.presence {
+            to.write(at, !is_absent);
+        }
+        if is_absent && (field.presence.is_some() || field.must_be_absent()) {
+            return Ok(());
+        }
+        self.store_part(&field.value.slot, to, part)
+    }
+
+    /// Takes the snapshot that later shows what compiled code has changed.
+    pub(super) fn remember(&mut self, position: usize) -> PyResult<()> {
+        let pair = &self.pairs[position];
+        let record = &self.plan.records[pair.record];
+        if !record.mutable {
+            return Ok(());
+        }
+        let before = self.duplicate(pair.memory, record.size, record.has_pointers)?;
+        let body = Body::new(self.py, self.plan, record, pair.memory);
+        for field in record.fields.iter().filter(|_| !matches!(record.storage(), Storage::Plain)) {
+            match (&field.value.slot, field.home) {
+                (&Slot::Buffer { at, layout }, _) if self.plan.buffers[layout].element.written => {
+                    let buffer = &self.plan.buffers[layout];
+                    let bytes = body.extent()? * buffer.stride;
+                    before.write(
+                        at,
+                        self.duplicate(pair.memory.follow(at), bytes, buffer.has_pointers)?,
+                    );
+                }
+                (&Slot::Address(at), Home::Private(Private::State)) => {
+                    before.write(
+                        at,
+                        self.duplicate(pair.memory.follow(at), size_of::<Twister>(), false)?,
+                    );
+                }
+                _ => {}
+            }
+        }
+        self.pairs[position].before = before;
+        Ok(())
+    }
+}

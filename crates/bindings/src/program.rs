@@ -1,0 +1,240 @@
+//! A function compiled for one kind of call, and how to run it.
+
+use std::cell::{Cell, RefCell};
+use std::panic::{self, AssertUnwindSafe};
+
+use pyo3::exceptions::{PyMemoryError, PyRecursionError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit, ffi};
+use stellate_program::Name;
+use stellate_runtime::abi::{self, MEMORY_ERROR, RECURSION_ERROR};
+use stellate_runtime::{Context, Exception, Host, HostException};
+
+use crate::crossing::{Crossing, Misfit, Stop, streams};
+use crate::errors::{from_panic, internal_error};
+use crate::explanation::Explanation;
+use crate::live::access::{Object, package_module};
+use crate::plan::Plan;
+
+/// Machine code that has been loaded.
+pub struct Native {
+    pub entry: usize,
+    pub _library: Py<PyAny>,
+}
+
+/// A function compiled for the types of one call.
+#[pyclass(frozen, name = "Compiled", module = "stellate._core")]
+pub struct Program {
+    pub keywords: Vec<Name>,
+    pub plan: Plan,
+    pub module: stellate_ir::Module,
+    pub specialisations: Vec<stellate_infer::Specialisation>,
+    pub exception_names: Vec<String>,
+    pub output: stellate_llvm::Output,
+    pub native: Native,
+    pub timings: Vec<(&'static str, f64)>,
+}
+
+#[pymethods]
+impl Program {
+    /// The code as text: "ir", "llvm", "asm" or "dot".
+    fn inspect(&self, py: Python<'_>, form: &str) -> PyResult<String> {
+        let from_llvm =
+            |name| package_module(py, "_llvm")?.call_method1(name, (&self.output.text,))?.extract();
+        match form {
+            "ir" => Ok(self.module.to_string()),
+            "dot" => Ok(self.module.to_dot()),
+            "llvm" => from_llvm("optimized_text"),
+            "asm" => from_llvm("assembly"),
+            _ => Err(PyValueError::new_err(format!(
+                "cannot show the code as {form:?}; choose \"ir\", \"llvm\", \"asm\" or \"dot\""
+            ))),
+        }
+    }
+
+    /// A report of the types, and of what still costs time, by source line.
+    fn explain(&self) -> Explanation {
+        Explanation(stellate_explain::Report::new(
+            &self.module,
+            &self.specialisations,
+            &self.exception_names,
+        ))
+    }
+
+    /// The seconds that each stage of compiling took.
+    #[getter]
+    fn _timings(&self) -> Vec<(&'static str, f64)> {
+        self.timings.clone()
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.plan.kept.traverse(&visit)
+    }
+}
+
+impl Program {
+    /// Runs the program, unless it was compiled for other values. Then nothing has changed.
+    pub fn run<'py>(
+        &self,
+        arguments: &[Object<'py>],
+    ) -> PyResult<Result<Object<'py>, Misfit<'py>>> {
+        self.with_arguments(arguments, |context, crossing| self.execute(context, crossing))
+    }
+
+    /// Whether the program was compiled for these values.
+    pub fn fit<'py>(&self, arguments: &[Object<'py>]) -> PyResult<Result<(), Misfit<'py>>> {
+        self.with_arguments(arguments, |_, _| Ok(()))
+    }
+
+    fn with_arguments<'py, T>(
+        &self,
+        arguments: &[Object<'py>],
+        body: impl Fn(&Context, &RefCell<Crossing<'_, 'py>>) -> PyResult<T>,
+    ) -> PyResult<Result<T, Misfit<'py>>> {
+        let py = arguments[0].py();
+        loop {
+            let attempt = Context::with(self.plan.statics_size, |context| {
+                let mut crossing = RefCell::new(Crossing::new(py, &self.plan, context));
+                match crossing.get_mut().enter(arguments) {
+                    Ok(()) => Ok(body(context, &crossing).map(Ok)),
+                    Err(Stop::Misfit) => {
+                        Ok(Ok(Err(std::mem::take(&mut crossing.get_mut().misfit))))
+                    }
+                    Err(Stop::Error(error)) => Ok(Err(*error)),
+                    Err(Stop::Busy(generator)) => Err(generator),
+                }
+            });
+            match attempt {
+                Ok(outcome) => return outcome,
+                Err(generator) => streams::wait_for(py, generator)?,
+            }
+        }
+    }
+
+    fn execute<'py>(
+        &self,
+        context: &Context,
+        crossing: &RefCell<Crossing<'_, 'py>>,
+    ) -> PyResult<Object<'py>> {
+        let py = crossing.borrow().py;
+        let program = stellate_runtime::Program {
+            // SAFETY: this is the address of the entry, which the library keeps loaded.
+            entry: unsafe { std::mem::transmute::<usize, abi::Entry>(self.native.entry) },
+            sites: &self.output.sites,
+            // SAFETY: the thread is attached.
+            recursion_limit: unsafe { ffi::Py_GetRecursionLimit() } as usize,
+            interruptible: is_main_thread(py)?,
+        };
+        let host = Interpreter { plan: &self.plan, crossing };
+        let shared = SameThread((context, program, &host));
+        let outcome = py.detach(move || {
+            let (context, program, host) = shared.into_inner();
+            // SAFETY: the statics have been filled as the program's boundary says.
+            SameThread(unsafe { context.run(program, host) })
+        });
+        let mut crossing = crossing.borrow_mut();
+        match outcome.into_inner() {
+            Ok(()) => crossing.leave_with_result(),
+            Err(exception) => Err(self.raise(&mut crossing, &exception)?),
+        }
+    }
+
+    /// Copies back, and makes the exception that left the program.
+    fn raise(&self, crossing: &mut Crossing<'_, '_>, exception: &Exception<'_>) -> PyResult<PyErr> {
+        let py = crossing.py;
+        let known = self.plan.exceptions.get(exception.class as usize).copied().flatten();
+        let compiled = known.and_then(|known| known.record).filter(|_| !exception.object.is_null());
+        // SAFETY: the boundary gives the record of the objects of each exception class.
+        let object =
+            unsafe { crossing.leave_with_exception(compiled.map(|it| (it, exception.object))) }?;
+        let error = match (exception.host_exception, object) {
+            (Some(HostException(number)), _) => crossing.host_errors[number as usize].clone_ref(py),
+            (None, Some(object)) => PyErr::from_value(object),
+            (None, None) => {
+                let class = match (known, exception.class) {
+                    (Some(known), _) => self.plan.kept[known.class].bind(py).clone(),
+                    (None, MEMORY_ERROR) => py.get_type::<PyMemoryError>().into_any(),
+                    (None, RECURSION_ERROR) => py.get_type::<PyRecursionError>().into_any(),
+                    (None, number) => {
+                        return Ok(internal_error(format!("exception {number} has no class")));
+                    }
+                };
+                let message = exception.message.as_str();
+                PyErr::from_value(if message.is_empty() {
+                    class.call0()
+                } else {
+                    class.call1((message,))
+                }?)
+            }
+        };
+        let frames: Vec<_> =
+            exception.frames.iter().map(|it| (&it.path, it.line, &it.function)).collect();
+        let traceback = package_module(py, "_errors")?
+            .call_method1("traceback_through", (frames, error.traceback(py)))?;
+        Ok(PyErr::from_value(error.value(py).call_method1("with_traceback", (traceback,))?))
+    }
+}
+
+/// Carries what is not `Send` through [`Python::detach`], which stays on the thread.
+struct SameThread<T>(T);
+
+// SAFETY: the value never leaves the thread, and Python objects in it are used only while attached.
+unsafe impl<T> Send for SameThread<T> {}
+
+impl<T> SameThread<T> {
+    fn into_inner(self) -> T {
+        self.0
+    }
+}
+
+/// Only the main thread runs signal handlers.
+fn is_main_thread(py: Python<'_>) -> PyResult<bool> {
+    thread_local!(static IS_MAIN: Cell<Option<bool>> = const { Cell::new(None) });
+    if IS_MAIN.get().is_none() {
+        let threading = py.import("threading")?;
+        let main = threading.call_method0("main_thread")?.getattr("ident")?;
+        IS_MAIN.set(Some(main.eq(threading.call_method0("get_ident")?)?));
+    }
+    Ok(IS_MAIN.get() == Some(true))
+}
+
+struct Interpreter<'r, 'a, 'py> {
+    plan: &'r Plan,
+    crossing: &'r RefCell<Crossing<'a, 'py>>,
+}
+
+impl Interpreter<'_, '_, '_> {
+    /// Runs code with the GIL. Neither its errors nor its panics may unwind into compiled code.
+    fn attached(&self, body: impl FnOnce(Python<'_>) -> PyResult<()>) -> Result<(), HostException> {
+        Python::attach(|py| {
+            let outcome = panic::catch_unwind(AssertUnwindSafe(|| body(py)));
+            outcome.unwrap_or_else(|payload| Err(from_panic(payload))).map_err(|error| {
+                let errors = &mut self.crossing.borrow_mut().host_errors;
+                errors.push(error);
+                HostException(errors.len() as u64 - 1)
+            })
+        })
+    }
+}
+
+impl Host for Interpreter<'_, '_, '_> {
+    fn interrupt(&self, _: &Context) -> Result<(), HostException> {
+        self.attached(|py| py.check_signals())
+    }
+
+    fn call(&self, _: &Context, index: usize, block: *mut u8) -> Result<(), HostException> {
+        // SAFETY: compiled code has filled the block for this call.
+        self.attached(|_| unsafe { self.crossing.borrow_mut().call_host(index, block) })
+    }
+
+    fn roots(&self, visit: &mut dyn FnMut(*const u8)) {
+        self.crossing.borrow().roots(visit);
+    }
+
+    fn matches(&self, HostException(number): HostException, class_handle: i64) -> bool {
+        self.plan.catchable.get(&class_handle).is_some_and(|&class| {
+            let error = &self.crossing.borrow().host_errors[number as usize];
+            Python::attach(|py| error.is_instance(py, self.plan.kept[class].bind(py)))
+        })
+    }
+}

@@ -1,0 +1,155 @@
+//! The fields of live objects.
+
+use std::rc::Rc;
+
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+use stellate_program::world::{Handle, Value};
+use stellate_program::{Literal, Name};
+
+use super::literals::Literals;
+use super::{Entity, LiveWorld};
+use crate::dispatcher;
+use crate::errors::internal_error;
+use crate::live::access::{self, Object, address_of};
+use crate::live::arrays::Array;
+use crate::live::forms;
+use crate::live::kinds::{Kind, Storage};
+use crate::live::parts::{self, DefaultAt, Part, Private};
+
+/// Axes up to this length are compiled in, so that loops over small vectors unroll.
+const LONGEST_KNOWN_AXIS: isize = 4;
+
+/// Where the instances of a class keep their fields.
+#[derive(Clone)]
+pub struct Layout<'py> {
+    /// Functions have none.
+    storage: Option<Storage>,
+    has_dict: bool,
+    slots: Rc<[(String, Object<'py>)]>,
+}
+
+impl<'py> LiveWorld<'py> {
+    fn object_and_layout(&mut self, handle: Handle) -> PyResult<(Object<'py>, Layout<'py>)> {
+        let Entity::Object(object) = self.entities[handle].clone() else {
+            return Err(internal_error(format!("`{}` has no fields", self.name_of(handle)?)));
+        };
+        let class = object.get_type();
+        if let Some(layout) = self.layouts.get(&address_of(&class)) {
+            return Ok((object, layout.clone()));
+        }
+        let layout = Layout {
+            storage: Kind::of_instances(&class)?.storage(),
+            has_dict: access::has_instance_dict(&class)?,
+            slots: access::slots_of(&class)?.into(),
+        };
+        self.layouts.insert(address_of(&class), layout.clone());
+        Ok((object, layout))
+    }
+
+    pub(super) fn describe_field(&mut self, handle: Handle, name: Name) -> PyResult<Option<Value>> {
+        let (object, layout) = self.object_and_layout(handle)?;
+        let site = (object.get_type_ptr() as usize, name);
+        let part = match (layout.storage, name.strip_prefix('%')) {
+            (None, _) => closure_field(&dispatcher::unwrapped(&object).0, &name)?.map(Part::Object),
+            (Some(Storage::Adapted(adapter)), Some(name)) => {
+                parts::adapted_part(adapter, &object, &PyString::new(self.py, &format!("_{name}")))?
+            }
+            (Some(storage), Some(_)) => match storage.field_named(&name) {
+                Some(field) if matches!(storage, Storage::Array) => {
+                    // SAFETY: only `numpy.ndarray` has this storage.
+                    return self
+                        .describe_array_field(unsafe { Array::new(&object) }, field)
+                        .map(Some);
+                }
+                // SAFETY: the storage is that of the object's class.
+                Some(field) => Some(unsafe { storage.read(&object, field) }?),
+                None => None,
+            },
+            (Some(_), None) => layout.attribute(&object, &name)?.map(Part::Object),
+        };
+        part.map(|part| self.describe_at(site, &part, Literals::Bools)).transpose()
+    }
+
+    fn describe_array_field(&mut self, array: Array<'_, 'py>, field: Private) -> PyResult<Value> {
+        let word = |number: isize, known| match known {
+            true => Value::Literal(Literal::Int(number as i128)),
+            false => Value::Int,
+        };
+        match field {
+            Private::Shape => {
+                let longest =
+                    if self.history.allows_known_shapes() { LONGEST_KNOWN_AXIS } else { 0 };
+                let lengths = array.shape().iter().map(|&n| word(n, (1..=longest).contains(&n)));
+                self.tuple(lengths.collect())
+            }
+            Private::Strides => {
+                let number = array.scalar_class().map_or(Ok(None), |it| forms::number_of(&it))?;
+                let unit = number.map(|number| number.size() as isize);
+                let strides =
+                    array.strides().iter().map(|&stride| word(stride, Some(stride) == unit));
+                self.tuple(strides.collect())
+            }
+            Private::Writable => Ok(Value::Literal(Literal::Bool(array.is_writable()))),
+            Private::Origin => Ok(Value::Int),
+            _ => Ok(Value::Address),
+        }
+    }
+
+    pub(super) fn list_fields(&mut self, handle: Handle, private: bool) -> PyResult<Vec<Name>> {
+        let (object, layout) = self.object_and_layout(handle)?;
+        let names: Vec<String> = match (layout.storage, private) {
+            (None, true) => Vec::new(),
+            (None, false) => closure_fields(&dispatcher::unwrapped(&object).0)?,
+            (Some(Storage::Adapted(adapter)), true) => {
+                let names: Vec<String> = adapter.bind(self.py).getattr("names")?.extract()?;
+                names.iter().map(|name| name.replacen('_', "%", 1)).collect()
+            }
+            (Some(storage), true) => {
+                return Ok(storage.fields().iter().map(|field| field.name().into()).collect());
+            }
+            (Some(_), false) => layout.attribute_names(&object)?,
+        };
+        Ok(names.iter().map(|name| name.as_str().into()).collect())
+    }
+}
+
+impl<'py> Layout<'py> {
+    fn attribute(&self, object: &Object<'py>, name: &str) -> PyResult<Option<Object<'py>>> {
+        match self.slots.iter().find(|(slot, _)| slot == name) {
+            Some((_, descriptor)) => access::read_slot(descriptor, object),
+            None if self.has_dict => access::instance_dict(object)?.get_item(name),
+            None => Ok(None),
+        }
+    }
+
+    fn attribute_names(&self, object: &Object<'py>) -> PyResult<Vec<String>> {
+        let mut names = Vec::new();
+        for (name, descriptor) in self.slots.iter() {
+            names.extend(access::read_slot(descriptor, object)?.map(|_| name.clone()));
+        }
+        if self.has_dict {
+            names.extend(access::instance_dict(object)?.keys().iter().map(|key| key.to_string()));
+        }
+        Ok(names)
+    }
+}
+
+fn closure_field<'py>(function: &Object<'py>, name: &str) -> PyResult<Option<Object<'py>>> {
+    if let Some(parameter) = name.strip_prefix("default:") {
+        return DefaultAt::find(function, parameter)?.read(function);
+    }
+    let index = parts::free_variables(function)?.iter().position(|variable| variable == name);
+    index.map(|index| parts::cell(function, index)).transpose()
+}
+
+fn closure_fields(function: &Object<'_>) -> PyResult<Vec<String>> {
+    let mut names = parts::free_variables(function)?;
+    names.retain(|name| name != "__class__");
+    for parameter in parts::parameter_names(function)? {
+        if DefaultAt::find(function, &parameter)?.read(function)?.is_some() {
+            names.push(format!("default:{parameter}"));
+        }
+    }
+    Ok(names)
+}

@@ -1,0 +1,129 @@
+"""The `jit` decorator."""
+
+from __future__ import annotations
+
+import functools
+import os
+import sys
+import types
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
+
+from . import _core
+
+P = ParamSpec("P")
+Q = ParamSpec("Q")
+R = TypeVar("R")
+S = TypeVar("S")
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_core.forget_other_threads)
+
+
+class Jitted(_core.Dispatcher, Generic[P, R]):
+    """A function that is compiled for each kind of call. It binds to instances as functions do."""
+
+    __name__: str
+    __qualname__: str
+
+    def __init__(self, function: Callable[P, R], **options: bool) -> None:
+        functools.update_wrapper(self, function)
+        self._options = options
+
+    if TYPE_CHECKING:
+
+        def __call__(self, /, *arguments: P.args, **keywords: P.kwargs) -> R: ...
+
+    @overload
+    def __get__(self, instance: None, owner: type | None = None) -> Self: ...
+    @overload
+    def __get__(
+        self: Jitted[Concatenate[S, Q], R], instance: S, owner: type | None = None
+    ) -> Callable[Q, R]: ...
+    def __get__(self, instance: Any, owner: type | None = None) -> Any:
+        return self if instance is None else types.MethodType(self, instance)
+
+    def __repr__(self) -> str:
+        return f"<jitted function {self.__qualname__}>"
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        """Pickle by name as a function does, or else as the plain function and the options."""
+        named: Any = sys.modules.get(self.__module__)
+        for name in self.__qualname__.split("."):
+            named = getattr(named, name, None)
+        if named is self:
+            return self.__qualname__
+        return functools.partial(jit, **self._options), (self.py_func,)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self
+
+
+@overload
+def jit(
+    function: Callable[P, R],
+    *,
+    checks: bool = ...,
+    fastmath: bool = ...,
+    bigint: bool = ...,
+    cache: bool = ...,
+) -> Jitted[P, R]: ...
+@overload
+def jit(
+    *, checks: bool = ..., fastmath: bool = ..., bigint: bool = ..., cache: bool = ...
+) -> Callable[[Callable[P, R]], Jitted[P, R]]: ...
+def jit(
+    function: Any = None,
+    *,
+    checks: bool = True,
+    fastmath: bool = False,
+    bigint: bool = False,
+    cache: bool = True,
+) -> Any:
+    """Compile a function, and all that it calls, when it is first called.
+
+    The options cover every callee that has no decorator of its own.
+
+    - `checks=False` drops the checks for bounds, overflow, division by zero and `None`.
+    - `fastmath=True` lets float arithmetic be reordered, so results may differ in the last bits.
+    - `bigint=True` lets an `int` outgrow 64 bits.
+    - `cache=False` keeps the machine code out of the disk cache.
+    """
+    options = {"checks": checks, "fastmath": fastmath, "bigint": bigint, "cache": cache}
+    for name, value in options.items():
+        if not isinstance(value, bool):
+            raise TypeError(f"jit's option {name} must be True or False, not {value!r}")
+    decorate = functools.partial(_decorate, options=options)
+    return decorate if function is None else decorate(function)
+
+
+def _decorate(function: Any, options: dict[str, bool]) -> Any:
+    if isinstance(function, types.FunctionType):
+        return Jitted(function, **options)
+    if isinstance(function, Jitted):
+        return Jitted(function.py_func, **options)
+    if isinstance(function, types.MethodType):
+        return types.MethodType(_decorate(function.__func__, options), function.__self__)
+    if isinstance(function, (staticmethod, classmethod)):
+        return type(function)(_decorate(function.__func__, options))
+    raise TypeError(f"jit takes a function or a method written in Python, not {function!r}")
+
+
+def check_arguments(
+    function: types.FunctionType, values: Sequence[Any], keywords: Sequence[str]
+) -> None:
+    """Raise `TypeError`, as the interpreter would, if the function cannot be called so."""
+    count = len(values) - len(keywords)
+    code = function.__code__
+    if not keywords and count == code.co_argcount and not code.co_kwonlyargcount:
+        return
+    import inspect  # It is slow to import, and most calls have just been let through.
+
+    try:
+        signature = inspect.signature(function, follow_wrapped=False)
+        signature.bind(*values[:count], **dict(zip(keywords, values[count:], strict=True)))
+    except TypeError as error:
+        raise TypeError(f"{function.__qualname__}() {error}") from None

@@ -1,0 +1,161 @@
+"""Finds the source of functions, and makes sure that it is what the interpreter loaded."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import functools
+import linecache
+import os
+import sys
+import types
+import warnings
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+# The global in which a synthesised function keeps its source.
+GENERATED_SOURCE = "__generated_source__"
+
+_PACKAGE = os.path.dirname(os.path.realpath(__file__))
+_FUTURE_FLAGS = __future__.annotations.compiler_flag
+
+
+class Source(NamedTuple):
+    path: str
+    text: str
+    origin: str
+
+
+class NoSource(NamedTuple):
+    problem: str
+    hint: str
+
+
+def source_of(function: types.FunctionType) -> Source | NoSource:
+    """The text of the file or notebook cell in which the function was defined."""
+    code = function.__code__
+    path = code.co_filename
+    if GENERATED_SOURCE in function.__globals__:
+        return Source(path, function.__globals__[GENERATED_SOURCE], "hidden")
+    found_text = False
+    for text in _texts(function):
+        found_text = True
+        if _defines(text, function):
+            return Source(path, text, "installed" if is_installed(path) else "user")
+    if found_text:
+        return NoSource(
+            f"the source of `{code.co_qualname}` in {path} is not the code that Python loaded",
+            "if the file has been edited, reload the module or restart Python",
+        )
+    return NoSource(
+        f"cannot find the source of `{code.co_qualname}`, which was defined in {path}",
+        "define it in a file or a notebook cell, or call it through `stellate.python`",
+    )
+
+
+def _texts(function: types.FunctionType) -> Iterator[str]:
+    """What may be the source, the cheapest first."""
+    path = function.__code__.co_filename
+    if path.startswith("<frozen "):
+        path = function.__globals__.get("__file__", path)
+    if cached := linecache.getlines(path, function.__globals__):
+        yield _joined(cached)
+    # The module may have been edited and reloaded since its lines were cached.
+    linecache.checkcache(path)
+    if (current := linecache.getlines(path, function.__globals__)) and current != cached:
+        yield _joined(current)
+    # The interactive prompt of Python 3.13 and later files its input under the code object.
+    if by_code := getattr(linecache, "_getlines_from_code", lambda code: [])(function.__code__):
+        yield _joined(by_code)
+    if path == "<string>" and sys.argv[:1] == ["-c"] and function.__module__ == "__main__":
+        command = _joined([sys.orig_argv[-len(sys.argv)]])
+        if _defines(command, function):
+            yield command
+
+
+def _joined(lines: list[str]) -> str:
+    return "".join(lines).replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
+
+
+def _defines(text: str, function: types.FunctionType) -> bool:
+    """Whether compiling the text, in one of the ways that loaders do, gives the function's code."""
+    code = function.__code__
+    flags = code.co_flags & _FUTURE_FLAGS | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    if code in _codes_of_file(text, code.co_filename, flags):
+        return True
+    try:
+        module = _quietly(text, code.co_filename, flags | ast.PyCF_ONLY_AST)
+    except (SyntaxError, ValueError):
+        return False
+    if "@pytest_ar" in function.__globals__:
+        # Rewriting an assertion changes its message, but not when it fails.
+        config = getattr(function.__globals__.get("__loader__"), "config", None)
+        rewrite = function.__globals__["@pytest_ar"].rewrite_asserts
+        rewrite(module, text.encode(), code.co_filename, config)
+    else:
+        # Notebooks compile each statement alone, which changes how imported names are called.
+        module.body = [it for it in module.body if it.end_lineno >= code.co_firstlineno][:1]
+    return code in nested_codes(_quietly(module, code.co_filename, flags))
+
+
+@functools.lru_cache(maxsize=32)
+def _codes_of_file(text: str, path: str, flags: int) -> frozenset[types.CodeType]:
+    try:
+        return frozenset(nested_codes(_quietly(text, path, flags)))
+    except (SyntaxError, ValueError):
+        return frozenset()
+
+
+def _quietly(source: str | ast.Module, path: str, flags: int) -> Any:
+    """Compile without repeating the warnings that loading gave."""
+    with warnings.catch_warnings(action="ignore"):
+        return compile(source, path, "exec", flags, dont_inherit=True)
+
+
+def nested_codes(code: types.CodeType) -> Iterator[types.CodeType]:
+    """The code of all that is defined inside, each before what is defined inside it."""
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield constant
+            yield from nested_codes(constant)
+
+
+@functools.cache
+def is_installed(path: str) -> bool:
+    """Whether a file belongs to the standard library, an installed package or this one."""
+    if path.startswith("<"):
+        return path.startswith("<frozen ")
+    path = os.path.realpath(path)
+    standard_library = os.path.dirname(os.path.realpath(os.__file__))
+    folders = path.split(os.sep)
+    return (
+        "site-packages" in folders
+        or "dist-packages" in folders
+        or path.startswith((standard_library + os.sep, _PACKAGE + os.sep))
+    )
+
+
+def is_installed_module(name: str) -> bool:
+    path = getattr(sys.modules.get(name), "__file__", None)
+    if path is None:
+        return name.partition(".")[0] in sys.stdlib_module_names
+    # NumPy may be vendored anywhere, and nobody names a module of their own so.
+    return is_installed(path) or name.partition(".")[0] == "numpy"
+
+
+def is_users_function(value: object) -> bool:
+    return isinstance(value, types.FunctionType) and not is_installed(value.__code__.co_filename)
+
+
+def prelude_files() -> list[tuple[str, str]]:
+    """The dotted path and the text of each file of the prelude."""
+    root = os.path.join(_PACKAGE, "prelude")
+    files = []
+    for folder, _, names in os.walk(root):
+        for name in names:
+            if name.endswith(".py"):
+                path = os.path.join(folder, name)
+                steps = os.path.relpath(path, root).removesuffix(".py").split(os.sep)
+                with open(path, encoding="utf-8") as file:
+                    files.append((".".join(steps).removesuffix(".__init__"), file.read()))
+    return sorted(files)
