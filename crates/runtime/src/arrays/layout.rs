@@ -1,0 +1,149 @@
+//! Decisions about the order and the strides of axes, and copies between any two layouts.
+
+use super::{Line, rows};
+use crate::{Context, Fallible};
+
+/// The most axes that [`axis_order`] takes.
+const LARGEST_RANK: usize = 8;
+
+/// The place of each axis, from 0 for the innermost, in four bits each.
+///
+/// Bit `8 * first + second` of `inside` says that some operand has the earlier axis `first` inside
+/// `second`, and that of `outside` says the opposite. Row-major order wins a conflict. A pair that
+/// nobody has a view on does not stop an axis on its way inwards.
+pub(super) fn axis_order(rank: i64, inside: i64, outside: i64) -> i64 {
+    let rank = rank as usize;
+    let mut innermost_first = [0; LARGEST_RANK];
+    for (count, axis) in (0..rank).rev().enumerate() {
+        let mut place = count;
+        for candidate in (0..count).rev() {
+            let pair = 1 << (LARGEST_RANK * axis + innermost_first[candidate]);
+            if outside & pair != 0 {
+                break;
+            }
+            if inside & pair != 0 {
+                place = candidate;
+            }
+        }
+        innermost_first.copy_within(place..count, place + 1);
+        innermost_first[place] = axis;
+    }
+    (0..rank).map(|place| (place as i64) << (4 * innermost_first[place])).sum()
+}
+
+/// Finds the strides of a view with a new shape, if there is one.
+///
+/// # Safety
+/// `layout` holds room for `rank` strides, the new shape, and the old shape and strides.
+pub(super) unsafe fn reshape(layout: *mut u8, rank: i64, old_rank: i64) -> bool {
+    let count = rank as usize;
+    // SAFETY: the caller promises these rows, which do not overlap.
+    let (strides, [shape], [old_shape, old_strides]) = unsafe {
+        (
+            std::slice::from_raw_parts_mut(layout.cast::<i64>(), count),
+            rows(layout.add(8 * count), rank),
+            rows(layout.add(16 * count), old_rank),
+        )
+    };
+    find_strides(old_shape, old_strides, shape, strides)
+}
+
+/// Deals out the old axes to the new ones, from the innermost on. The array is not empty.
+fn find_strides(
+    old_shape: &[i64],
+    old_strides: &[i64],
+    shape: &[i64],
+    strides: &mut [i64],
+) -> bool {
+    let mut old_axes = old_shape.iter().zip(old_strides).rev().filter(|&(&length, _)| length != 1);
+    // What is left of the current run of evenly spaced elements.
+    let (mut left, mut step) = old_axes.next().map_or((1, 0), |(&length, &step)| (length, step));
+    for (&length, stride) in shape.iter().zip(strides).rev() {
+        while left % length != 0 {
+            match old_axes.next() {
+                Some((&more, &next)) if left == 1 => (left, step) = (more, next),
+                Some((&more, &next)) if next == step * left => left *= more,
+                _ => return false,
+            }
+        }
+        *stride = step;
+        (left, step) = (left / length, step * length);
+    }
+    true
+}
+
+/// # Safety
+/// `layout` holds a shape and the strides of two arrays that do not overlap.
+pub(super) unsafe fn copy(target: *mut u8, source: *mut u8, size: i64, rank: i64, layout: *mut u8) {
+    // SAFETY: the caller promises the rows and the arrays.
+    unsafe { copy_axes(target, source, size as usize, rows(layout, rank)) }
+}
+
+unsafe fn copy_axes(target: *mut u8, source: *mut u8, size: usize, layout: [&[i64]; 3]) {
+    let [count, target_stride, source_stride] = layout.map(|row| row.first().copied().unwrap_or(1));
+    let (target, source) = (Line::new(target, target_stride), Line::new(source, source_stride));
+    if layout[0].len() <= 1 {
+        // SAFETY: this is the last axis of both arrays.
+        return unsafe { target.copy_from(source, count as usize, size) };
+    }
+    let inner = layout.map(|row| &row[1..]);
+    for index in 0..count as usize {
+        // SAFETY: the index is within the first axis of both arrays.
+        unsafe { copy_axes(target.skip(index).data, source.skip(index).data, size, inner) };
+    }
+}
+
+/// Replaces each `{}` with a shape as NumPy's messages write it, and each `{n}` with its lengths.
+///
+/// # Safety
+/// For each placeholder, `shapes` holds a rank and that many lengths.
+pub(super) unsafe fn shape_message(
+    _: &Context,
+    template: &[u32],
+    shapes: *mut u8,
+) -> Fallible<Vec<u32>> {
+    let template: String = template.iter().filter_map(|&code| char::from_u32(code)).collect();
+    let mut pieces = template.split('{');
+    let mut message = pieces.next().unwrap_or_default().to_owned();
+    let mut next = shapes;
+    for (style, rest) in pieces.filter_map(|piece| piece.split_once('}')) {
+        // SAFETY: the caller promises a shape for this placeholder.
+        let [shape] = unsafe { rows(next.add(8), next.cast::<i64>().read()) };
+        next = next.wrapping_add(8 * (1 + shape.len()));
+        let lengths = shape.iter().map(i64::to_string).collect::<Vec<_>>().join(",");
+        message += &match (style, shape.len()) {
+            ("n", _) => lengths,
+            (_, 1) => format!("({lengths},)"),
+            _ => format!("({lengths})"),
+        };
+        message += rest;
+    }
+    Ok(message.chars().map(u32::from).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn strides(old_shape: &[i64], old_strides: &[i64], shape: &[i64]) -> Option<Vec<i64>> {
+        let mut strides = vec![0; shape.len()];
+        find_strides(old_shape, old_strides, shape, &mut strides).then_some(strides)
+    }
+
+    #[test]
+    fn reshaping_splits_any_axis_and_merges_only_nested_ones() {
+        assert_eq!(strides(&[4, 6], &[100, 8], &[2, 2, 3, 2]), Some(vec![200, 100, 16, 8]));
+        assert_eq!(strides(&[4, 1, 6], &[96, 5, 16], &[8, 3]), Some(vec![48, 16]));
+        assert_eq!(strides(&[4, 6], &[100, 8], &[8, 3]), None);
+        assert_eq!(strides(&[4, 6], &[8, 32], &[24]), None);
+    }
+
+    #[test]
+    fn an_axis_moves_inwards_only_if_nobody_objects() {
+        let first_and_second = 1 << 1;
+        assert_eq!(axis_order(2, first_and_second, 0), 0x10);
+        assert_eq!(axis_order(2, first_and_second, first_and_second), 0x01);
+        let first_and_third = 1 << 2;
+        assert_eq!(axis_order(3, first_and_third, 0), 0x120);
+    }
+}

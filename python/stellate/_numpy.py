@@ -1,0 +1,87 @@
+"""What compiled code borrows from the host's NumPy: its loops, and a few whole functions.
+
+Each name in `UFUNCS` and `ROUTINES` is a variable of this module: the address of a table with a
+function and its data for each of `ELEMENT_TYPES`. They come from NumPy's public C structures.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import functools
+from typing import Any
+
+import numpy as np
+from numpy._core import _multiarray_umath
+from numpy._core._exceptions import UFuncTypeError
+
+from ._adapters import Address
+
+__all__ = ["UFuncTypeError", "compute_into"]
+
+# In the order of the `_code` of the prelude's scalar classes.
+ELEMENT_TYPES = [np.dtype(name) for name in "? i1 u1 i2 u2 i4 u4 i8 u8 f4 f8 c8 c16".split()]
+UFUNCS = """
+    absolute add arccos arccosh arcsin arcsinh arctan arctan2 arctanh bitwise_and bitwise_or
+    bitwise_xor cbrt copysign cos cosh deg2rad degrees divide exp exp2 expm1 float_power
+    floor_divide fmax fmin fmod heaviside hypot left_shift log log10 log1p log2 logaddexp logaddexp2
+    logical_and logical_or logical_xor matmul maximum minimum multiply nextafter power rad2deg
+    radians reciprocal remainder right_shift sign sin sinh spacing sqrt square subtract tan tanh
+""".split()
+# The place of each routine among the pointers of `PyArray_ArrFuncs`.
+ROUTINES = {"dot": 27, "sort": 33, "stable_sort": 35, "argsort": 36, "stable_argsort": 38}
+# The place of `PyDataType_GetArrFuncs` in the table of NumPy's C API.
+GET_ROUTINES = 365
+
+Pointers = ctypes.POINTER(ctypes.c_size_t)
+
+
+class UfuncObject(ctypes.Structure):
+    """The start of `PyUFuncObject`."""
+
+    _fields_ = (
+        ("header", ctypes.c_byte * object.__basicsize__),
+        ("counts", ctypes.c_int * 4),
+        ("functions", Pointers),
+        ("data", Pointers),
+    )
+
+
+def compute_into(result: Any, name: str, *arguments: Any) -> None:
+    """Store what NumPy's function of this dotted name returns in an array, or a tuple of them."""
+    function: Any = functools.reduce(getattr, name.split("."), np)
+    answer = function(*arguments)
+    pairs = zip(result, answer, strict=True) if isinstance(result, tuple) else [(result, answer)]
+    for target, source in pairs:
+        if (target.dtype, target.shape) != (source.dtype, source.shape):
+            raise NotImplementedError(f"numpy.{name} gave an unexpected dtype or shape")
+        target[...] = source
+
+
+def ufunc_loop(ufunc: np.ufunc, element: np.dtype[Any]) -> tuple[int, int]:
+    """The first loop whose inputs are all of one type, which is the one that NumPy picks."""
+    fields = UfuncObject.from_address(id(ufunc))
+    inputs = element.char * ufunc.nin + "->"
+    for index, signature in enumerate(ufunc.types):
+        if signature.startswith(inputs):
+            return fields.functions[index], fields.data[index] if fields.data else 0
+    return 0, 0
+
+
+def routines_of(element: np.dtype[Any]) -> Any:
+    open_capsule = ctypes.PYFUNCTYPE(Pointers, ctypes.py_object, ctypes.c_char_p)
+    api = open_capsule(("PyCapsule_GetPointer", ctypes.pythonapi))(
+        _multiarray_umath._ARRAY_API, None
+    )
+    return ctypes.PYFUNCTYPE(Pointers, ctypes.py_object)(api[GET_ROUTINES])(element)
+
+
+def make_tables() -> dict[str, np.ndarray[Any, Any]]:
+    routines = [routines_of(element) for element in ELEMENT_TYPES]
+    rows = {name: [(own[place], 0) for own in routines] for name, place in ROUTINES.items()}
+    for name in UFUNCS:
+        rows[name] = [ufunc_loop(getattr(np, name), element) for element in ELEMENT_TYPES]
+    return {name: np.array(entries, np.uintp) for name, entries in rows.items()}
+
+
+TABLES = make_tables()
+globals().update({name: Address(table.ctypes.data) for name, table in TABLES.items()})

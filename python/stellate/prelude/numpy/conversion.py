@@ -1,0 +1,199 @@
+"""Turning arguments into arrays, and `dtype` arguments into scalar classes.
+
+The class and the rank of an array made from a list can depend on what the list holds when the
+program runs: an empty one gives float64 and rank 1. The result is then a union of array types.
+"""
+
+from typing import Any
+
+from ..intrinsics import (
+    check,
+    each_type,
+    is_instance,
+    is_known,
+    is_subclass,
+    items_of,
+    machine_ints,
+    offset,
+    unsupported,
+)
+from .array import ndarray
+from .axes import are_equal, is_tuple
+from .dtypes import dtype
+from .elements import SEQUENCE_AS_ELEMENT, from_assigned, write
+from .evaluation import evaluate, fill
+from .expressions import Elements, Expression, as_expression, elements_of
+from .kinds import class_of, is_scalar, is_sequence, promote
+from .layout import new_array, order_like
+from .scalars import (
+    bool_,
+    complex64,
+    complex128,
+    float32,
+    float64,
+    generic,
+    int8,
+    int16,
+    int32,
+    int64,
+    uint8,
+    uint16,
+    uint32,
+    uint64,
+)
+
+# Each class, with Python's class and the strings that name it.
+SPELLINGS = (
+    (float64, float, "float64", "float", "double", "d", "f8", "<f8"),
+    (int64, int, "int64", "int", "intp", "long", "l", "i8", "<i8"),
+    (bool_, bool, "bool", "?", "b1"),
+    (complex128, complex, "complex128", "complex", "cdouble", "D", "c16", "<c16"),
+    (float32, "float32", "single", "f", "f4", "<f4"),
+    (int32, "int32", "intc", "i", "i4", "<i4"),
+    (int16, "int16", "short", "h", "i2", "<i2"),
+    (int8, "int8", "byte", "b", "i1"),
+    (uint8, "uint8", "ubyte", "B", "u1"),
+    (uint16, "uint16", "ushort", "H", "u2", "<u2"),
+    (uint32, "uint32", "uintc", "I", "u4", "<u4"),
+    (uint64, "uint64", "uint", "uintp", "ulong", "L", "u8", "<u8"),
+    (complex64, "complex64", "csingle", "F", "c8", "<c8"),
+)
+RAGGED = SEQUENCE_AS_ELEMENT + " The requested array has an inhomogeneous shape."
+DEEPEST_NESTING = 8
+
+
+def resolve(named: Any, default: Any = float64) -> Any:
+    """The scalar class that a `dtype` argument names."""
+    if named is None:
+        return default
+    if is_instance(named, dtype):
+        return named.type
+    if is_instance(named, type) and is_subclass(named, generic):
+        return named
+    if not is_instance(named, type) and not is_known(named):
+        unsupported("a dtype must be a class or a constant string, not this {}", named)
+    return _look_up(named, SPELLINGS)
+
+
+def _look_up(named: Any, rows: Any) -> Any:
+    if len(rows) == 0:
+        unsupported("only arrays of bools, integers, float32, float64 and their complex types")
+    return rows[0][0] if _is_among(named, rows[0][1:]) else _look_up(named, rows[1:])
+
+
+def _is_among(named: Any, spellings: Any) -> Any:
+    if len(spellings) == 0:
+        return False
+    if is_instance(named, str) and is_instance(spellings[0], str):
+        return named == spellings[0] or _is_among(named, spellings[1:])
+    return (is_instance(named, type) and named is spellings[0]) or _is_among(named, spellings[1:])
+
+
+def as_operand(value: Any) -> Any:
+    """A number, an array or an expression."""
+    if is_scalar(value) or is_instance(value, (ndarray, Expression)):
+        return value
+    return as_array(value)
+
+
+def as_array(value: Any, cls: Any = None) -> Any:
+    """The array itself, if it is one and of this class; or else a new one."""
+    return each_type(_as_array, value, cls)
+
+
+def _as_array(value: Any, cls: Any) -> Any:
+    if is_instance(value, ndarray) and (cls is None or cls is value._cls):
+        return value
+    return _converted(value, cls)
+
+
+def converted(value: Any, cls: Any = None) -> Any:
+    """A new array with these elements."""
+    return each_type(_converted, value, cls)
+
+
+def _converted(value: Any, cls: Any) -> Any:
+    if is_sequence(value):
+        if len(value) == 0:
+            return new_array(float64 if cls is None else cls, (0,))
+        found = _or_default(_class_within(value)) if cls is None else cls
+        return each_type(_measure, value, value[0], (len(value),), found)
+    if not is_scalar(value) and not is_instance(value, (ndarray, Expression)):
+        unsupported("cannot make an array of numbers from a {}", value)
+    wanted = class_of(value) if cls is None else cls
+    if is_instance(value, ndarray):
+        return evaluate(elements_of(value), wanted, order_like(value, "K"))
+    source = as_expression(value, wanted)
+    return evaluate(source, wanted, source._order())
+
+
+def _or_default(cls: Any) -> Any:
+    return float64 if cls is None else cls
+
+
+def _class_within(value: Any) -> Any:
+    """The class that holds all the numbers in a value; None if there is none."""
+    if is_tuple(value):
+        items = items_of(value)
+        if len(items) == 0:
+            return None
+        return each_type(_joined, each_type(_class_within, items[0]), _class_within(items[1:]))
+    if is_sequence(value):
+        found = None
+        for item in value:
+            found = each_type(_joined, found, each_type(_class_within, item))
+        return found
+    if not is_scalar(value) and not is_instance(value, ndarray):
+        unsupported("cannot make an array of numbers with an element of type {}", value)
+    return class_of(value)
+
+
+def _joined(left: Any, right: Any) -> Any:
+    if left is None:
+        return right
+    return left if right is None else promote(left, right)
+
+
+def _measure(value: Any, first: Any, shape: Any, cls: Any) -> Any:
+    """Follow the first items inwards to find the shape, and then make the array."""
+    if is_instance(first, ndarray):
+        return _filled(value, shape + first._shape, cls)
+    if not is_sequence(first):
+        return _filled(value, shape, cls)
+    if len(first) == 0:
+        return _filled(value, (*shape, 0), cls)
+    if len(shape) == DEEPEST_NESTING:
+        unsupported("an array from sequences that are nested more than 8 deep")
+    return each_type(_measure, value, first[0], (*shape, len(first)), cls)
+
+
+def _filled(value: Any, shape: Any, cls: Any) -> Any:
+    array = new_array(cls, shape)
+    _copy_in(value, cls, array._data, shape, array._strides)
+    return array
+
+
+@machine_ints
+def _copy_in(value: Any, cls: Any, data: Any, shape: Any, strides: Any) -> None:
+    if is_instance(value, ndarray):
+        if not are_equal(value._shape, shape):
+            raise ValueError(RAGGED)
+        fill(Elements(cls, shape, strides, data), elements_of(value))
+    elif not is_sequence(value):
+        check(len(shape) == 0, ValueError, RAGGED)
+        write(cls, data, 0, from_assigned(cls, value))
+    else:
+        check(len(shape) > 0 and len(value) == shape[0], ValueError, RAGGED)
+        if is_tuple(value):
+            _copy_items(items_of(value), cls, data, shape, strides)
+            return
+        at = 0
+        for item in value:
+            each_type(_copy_in, item, cls, offset(data, at), shape[1:], strides[1:])
+            at += strides[0]
+
+
+def _copy_items(items: Any, cls: Any, data: Any, shape: Any, strides: Any) -> None:
+    if len(items) > 0:
+        each_type(_copy_in, items[0], cls, data, shape[1:], strides[1:])
+        _copy_items(items[1:], cls, offset(data, strides[0]), shape, strides)

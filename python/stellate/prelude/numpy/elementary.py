@@ -1,0 +1,275 @@
+"""The ufuncs of floating-point numbers. Those that IEEE 754 does not pin down are the host's."""
+
+from typing import Any
+
+from ..intrinsics import (
+    float_abs,
+    float_ceil,
+    float_copysign,
+    float_floor,
+    float_round_even,
+    float_sqrt,
+    float_trunc,
+)
+from .dispatch import Binary, Unary
+from .elements import fit
+from .kinds import COMPLEX, REAL, class_of, common_class, inexact_class, is_weak, promote
+from .scalars import float32, float64, int32
+
+MIRRORS = "numpy"
+
+
+class _Analytic(Unary):
+    @classmethod
+    def _input_class(ufunc, cls: Any) -> Any:
+        return inexact_class(cls)
+
+    @classmethod
+    def _is_hosted(ufunc, cls: Any) -> Any:
+        return True
+
+
+class _OfReal(_Analytic):
+    @classmethod
+    def _input_class(ufunc, cls: Any) -> Any:
+        if cls._kind == COMPLEX:
+            ufunc._reject()
+        return inexact_class(cls)
+
+
+class _OfTwoReals(Binary):
+    @classmethod
+    def _input_class(ufunc, cls: Any) -> Any:
+        if cls._kind == COMPLEX:
+            ufunc._reject()
+        return inexact_class(cls)
+
+    @classmethod
+    def _loop_class(ufunc, left: Any, right: Any) -> Any:
+        cls = common_class(left, right)
+        if cls is int32 and not is_weak(left) and not is_weak(right):
+            if class_of(left)._size <= 2 and class_of(right)._size <= 2:
+                return float32
+        return ufunc._input_class(cls)
+
+    @classmethod
+    def _is_hosted(ufunc, cls: Any) -> Any:
+        return True
+
+
+class _Rounding(Unary):
+    @classmethod
+    def _input_class(ufunc, cls: Any) -> Any:
+        if cls._kind == COMPLEX:
+            ufunc._reject()
+        return cls
+
+
+class floor(_Rounding):
+    _name = "floor"
+
+    @staticmethod
+    def _apply(cls: Any, a: Any) -> Any:
+        return float_floor(a) if cls._kind == REAL else a
+
+
+class ceil(_Rounding):
+    _name = "ceil"
+
+    @staticmethod
+    def _apply(cls: Any, a: Any) -> Any:
+        return float_ceil(a) if cls._kind == REAL else a
+
+
+class trunc(_Rounding):
+    _name = "trunc"
+
+    @staticmethod
+    def _apply(cls: Any, a: Any) -> Any:
+        return float_trunc(a) if cls._kind == REAL else a
+
+
+class rint(_Analytic):
+    _name = "rint"
+
+    @classmethod
+    def _is_hosted(ufunc, cls: Any) -> Any:
+        return False
+
+    @staticmethod
+    def _apply(cls: Any, a: Any) -> Any:
+        if cls._kind == COMPLEX:
+            return float_round_even(a[0]), float_round_even(a[1])
+        return float_round_even(a)
+
+
+class sqrt(_Analytic):
+    _name = "sqrt"
+
+    @classmethod
+    def _is_hosted(ufunc, cls: Any) -> Any:
+        return cls._kind == COMPLEX
+
+    @staticmethod
+    def _apply(cls: Any, a: Any) -> Any:
+        return fit(cls, float_sqrt(a))
+
+
+class fabs(_OfReal):
+    _name = "fabs"
+
+    @classmethod
+    def _is_hosted(ufunc, cls: Any) -> Any:
+        return False
+
+    @staticmethod
+    def _apply(cls: Any, a: Any) -> Any:
+        return float_abs(a)
+
+
+class copysign(_OfTwoReals):
+    _name = "copysign"
+
+    @classmethod
+    def _is_hosted(ufunc, cls: Any) -> Any:
+        return False
+
+    @staticmethod
+    def _apply(cls: Any, a: Any, b: Any) -> Any:
+        return float_copysign(a, b)
+
+
+class float_power(Binary):
+    _name = "float_power"
+
+    @classmethod
+    def _input_class(ufunc, cls: Any) -> Any:
+        return promote(cls, float64)
+
+    @classmethod
+    def _is_hosted(ufunc, cls: Any) -> Any:
+        return True
+
+
+class exp(_Analytic):
+    _name = "exp"
+
+
+class exp2(_Analytic):
+    _name = "exp2"
+
+
+class expm1(_Analytic):
+    _name = "expm1"
+
+
+class log(_Analytic):
+    _name = "log"
+
+
+class log2(_Analytic):
+    _name = "log2"
+
+
+class log10(_Analytic):
+    _name = "log10"
+
+
+class log1p(_Analytic):
+    _name = "log1p"
+
+
+class sin(_Analytic):
+    _name = "sin"
+
+
+class cos(_Analytic):
+    _name = "cos"
+
+
+class tan(_Analytic):
+    _name = "tan"
+
+
+class arcsin(_Analytic):
+    _name = "arcsin"
+
+
+class arccos(_Analytic):
+    _name = "arccos"
+
+
+class arctan(_Analytic):
+    _name = "arctan"
+
+
+class sinh(_Analytic):
+    _name = "sinh"
+
+
+class cosh(_Analytic):
+    _name = "cosh"
+
+
+class tanh(_Analytic):
+    _name = "tanh"
+
+
+class arcsinh(_Analytic):
+    _name = "arcsinh"
+
+
+class arccosh(_Analytic):
+    _name = "arccosh"
+
+
+class arctanh(_Analytic):
+    _name = "arctanh"
+
+
+class cbrt(_OfReal):
+    _name = "cbrt"
+
+
+class degrees(_OfReal):
+    _name = "degrees"
+
+
+class radians(_OfReal):
+    _name = "radians"
+
+
+class deg2rad(_OfReal):
+    _name = "deg2rad"
+
+
+class rad2deg(_OfReal):
+    _name = "rad2deg"
+
+
+class spacing(_OfReal):
+    _name = "spacing"
+
+
+class arctan2(_OfTwoReals):
+    _name = "arctan2"
+
+
+class hypot(_OfTwoReals):
+    _name = "hypot"
+
+
+class logaddexp(_OfTwoReals):
+    _name = "logaddexp"
+
+
+class logaddexp2(_OfTwoReals):
+    _name = "logaddexp2"
+
+
+class heaviside(_OfTwoReals):
+    _name = "heaviside"
+
+
+class nextafter(_OfTwoReals):
+    _name = "nextafter"

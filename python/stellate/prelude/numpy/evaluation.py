@@ -1,0 +1,206 @@
+"""The loops that carry out expressions."""
+
+from typing import Any
+
+from ..intrinsics import address_to_int, check, forget, is_known, machine_ints, native
+from .axes import are_equal, padded, repeated, replaced
+from .broadcasting import stretches_to
+from .elements import cast
+from .expressions import Elements, elements_of, flipped
+from .layout import in_memory, is_short, new_array, shape_error, size_of
+
+NOT_ASSIGNABLE = "could not broadcast input array from shape {} into shape {}"
+
+
+@machine_ints
+def fold(shape: Any, step: Any, state: Any, carried: Any = None, index: Any = ()) -> Any:
+    """Repeat `carried = step(state, index, carried)` for each index, in row-major order."""
+    if len(index) == len(shape):
+        return step(state, index, carried)
+    length = shape[len(index)]
+    position = forget(0)
+    while position < length:
+        carried = fold(shape, step, state, carried, (*index, position))
+        position += 1
+    return carried
+
+
+def each_lane(visit: Any, axis: int, source: Any, target: Any, argument: Any = None) -> None:
+    """Call `visit(source_lane, target_lane, argument)` for each line of elements along an axis."""
+    state = visit, axis, elements_of(source), elements_of(target), argument
+    fold(replaced(source._shape, axis, 1), _visit_lane, state)
+
+
+def _visit_lane(state: Any, index: Any, _: None) -> None:
+    visit, axis, source, target, argument = state
+    visit(source._lane(index, axis), target._lane(index, axis), argument)
+
+
+def evaluate(source: Any, cls: Any, order: Any = None, shape: Any = None) -> Any:
+    """A new array with the elements of an expression, cast to `cls` and broadcast to `shape`."""
+    result = new_array(cls, source._shape if shape is None else shape, order)
+    fill(elements_of(result), source)
+    return result
+
+
+def assign(array: Any, source: Any) -> None:
+    """`array[...] = source`, for an expression."""
+    require_writable(array)
+    if not stretches_to(source._shape, array._shape):
+        shape_error(ValueError, NOT_ASSIGNABLE, source._shape, array._shape)
+    target = elements_of(array)
+    # `a[i] += b` ends by assigning a view to itself.
+    if not (type(source) is Elements and source._cls is target._cls and _coincide(source, target)):
+        update(target, source)
+
+
+def require_writable(array: Any) -> None:
+    check(array._writable, ValueError, "assignment destination is read-only")
+
+
+def update(target: Any, source: Any, ufunc: Any = None, cls: Any = None) -> None:
+    """`fill`, as if all of the source were read before the target changes."""
+    if _is_unrolled(target._shape):
+        fill(target, source, ufunc, cls)
+        return
+    is_safe = source._all(_is_undisturbed, target)
+    destination = target if is_safe else _copy_of(target)
+    fill(destination, source, ufunc, cls)
+    if not is_safe:
+        copy_elements(target, destination)
+
+
+def fill(target: Any, source: Any, ufunc: Any = None, cls: Any = None) -> None:
+    """Set each element to the source's, or to `ufunc` of itself and the source's, in class `cls`.
+
+    The source must broadcast to the target, and overlap it at most element for element.
+    """
+    shape = target._shape
+    rank = len(shape)
+    if len(source._shape) > rank:
+        padding = len(source._shape)
+        strides = padded(target._strides, padding, 0)
+        fill(Elements(target._cls, padded(shape, padding, 1), strides, target._data), source)
+    elif rank == 0:
+        _store((target, source, ufunc, cls, False), (), None)
+    elif _is_unrolled(shape):
+        _store_all(target, _compute_all((target, source, ufunc, cls, False), shape[0]))
+    elif target._is_row_major():
+        _sweep(shape, target, source, ufunc, cls)
+    else:
+        first, last = abs(target._strides[0]), abs(target._strides[-1])
+        flip = first != 0 and (first < last or last == 0)
+        target, source = target._flipped(rank, flip), source._flipped(rank, flip)
+        _sweep(flipped(shape, flip), target, source, ufunc, cls)
+
+
+def _sweep(shape: Any, target: Any, source: Any, ufunc: Any, cls: Any) -> None:
+    if len(shape) > 1 and not is_short(shape[-1]):
+        if _is_flat(target, shape) and source._all(_is_flat, shape):
+            shape = (*repeated(1, len(shape) - 1), size_of(shape))
+    if is_dense(target, None) and source._all(is_dense, None):
+        fold(shape, _store, (target, source, ufunc, cls, True))
+    else:
+        fold(shape, _store, (target, source, ufunc, cls, False))
+
+
+def _compute(state: Any, index: Any) -> Any:
+    target, source, ufunc, cls, dense = state
+    value = source._get(index, dense)
+    if ufunc is None:
+        return cast(target._cls, source._cls, value)
+    old = cast(cls, target._cls, target._get(index, dense))
+    new = ufunc._apply(cls, old, cast(cls, source._cls, value))
+    return cast(target._cls, ufunc._output_class(cls), new)
+
+
+def _store(state: Any, index: Any, _: None) -> None:
+    state[0]._set(index, state[4], _compute(state, index))
+
+
+# Short vectors are read in full before they are written, so overlap does not matter.
+
+
+def _is_unrolled(shape: Any) -> bool:
+    return len(shape) == 1 and is_short(shape[0])
+
+
+@machine_ints
+def _compute_all(state: Any, count: int) -> Any:
+    return () if count == 0 else (*_compute_all(state, count - 1), _compute(state, (count - 1,)))
+
+
+@machine_ints
+def _store_all(target: Any, values: Any) -> None:
+    if len(values) > 0:
+        _store_all(target, values[:-1])
+        target._set((len(values) - 1,), False, values[-1])
+
+
+# Tests on the memory of an expression
+
+
+def is_dense(leaf: Any, _: None) -> Any:
+    strides = leaf._strides
+    return len(strides) == 0 or is_known(strides[-1]) or strides[-1] == leaf._cls._size
+
+
+def _is_flat(leaf: Any, shape: Any) -> Any:
+    """Whether running off the end of the last axis leads on through all the others."""
+    return _are_nested(shape, padded(leaf._strides, len(shape), 0))
+
+
+@machine_ints
+def _are_nested(shape: Any, strides: Any) -> Any:
+    if len(shape) == 1:
+        return True
+    return strides[0] == strides[1] * shape[1] and _are_nested(shape[1:], strides[1:])
+
+
+def _is_undisturbed(leaf: Any, target: Any) -> Any:
+    return not overlap(leaf, target) or _coincide(leaf, target)
+
+
+def _coincide(leaf: Any, target: Any) -> Any:
+    return (
+        leaf._cls._size == target._cls._size
+        and address_to_int(leaf._data) == address_to_int(target._data)
+        and are_equal(leaf._strides, target._strides)
+    )
+
+
+def overlap(left: Any, right: Any) -> Any:
+    """Whether the spans of memory that two `Elements` lie in intersect."""
+    left_start, left_end = _span(left)
+    right_start, right_end = _span(right)
+    return left_start < right_end and right_start < left_end
+
+
+@machine_ints
+def _span(leaf: Any) -> Any:
+    start = address_to_int(leaf._data)
+    return _widened(start, start + leaf._cls._size, leaf._shape, leaf._strides)
+
+
+@machine_ints
+def _widened(start: int, end: int, shape: Any, strides: Any) -> Any:
+    if len(shape) == 0:
+        return start, end
+    reach = (shape[0] - 1) * strides[0]
+    backward = reach if reach < 0 else 0
+    return _widened(start + backward, end + reach - backward, shape[1:], strides[1:])
+
+
+# Copies that need no compiled loop
+
+
+def _copy_of(leaf: Any) -> Any:
+    scratch = elements_of(new_array(leaf._cls, leaf._shape))
+    copy_elements(scratch, leaf)
+    return scratch._like(leaf)
+
+
+def copy_elements(target: Any, source: Any) -> None:
+    """Copy between `Elements` of one class and shape that do not overlap."""
+    layout = in_memory(target._shape + target._strides + source._strides)
+    native.array_copy(target._data, source._data, target._cls._size, len(target._shape), layout)

@@ -1,0 +1,257 @@
+"""Arrays that are put together from pieces of others."""
+
+from typing import Any
+
+from .. import support
+from ..intrinsics import (
+    check,
+    each_type,
+    is_instance,
+    is_known,
+    items_of,
+    takes_deferred,
+    unsupported,
+)
+from .axes import are_equal, as_axis, as_words, is_tuple, padded, repeated, replaced
+from .broadcasting import elected_order, order_votes
+from .conversion import as_array
+from .creation import arange, zeros_like
+from .evaluation import fill
+from .expressions import elements_of
+from .kinds import is_scalar, promote
+from .layout import as_shape, new_array, view
+from .selection import take
+from .shapes import atleast_1d, atleast_2d, expand_dims, ravel
+from .views import part
+
+MIRRORS = "numpy"
+
+_SAME_SHAPE = "all the input array dimensions except for the concatenation axis must match exactly"
+
+
+@takes_deferred
+def concatenate(arrays: Any, /, axis: Any = 0) -> Any:
+    if axis is None:
+        return _join(_prepared(ravel, arrays), 0)
+    return _join(_prepared(as_array, arrays), axis)
+
+
+def _prepared(prepare: Any, pieces: Any, *arguments: Any) -> Any:
+    if not is_tuple(pieces):
+        return [prepare(piece, *arguments) for piece in pieces]
+    items = items_of(pieces)
+    if len(items) == 0:
+        return ()
+    return (prepare(items[0], *arguments), *_prepared(prepare, items[1:], *arguments))
+
+
+def _join(pieces: Any, axis: Any) -> Any:
+    """An `axis` of None means that of `hstack`."""
+    check(len(pieces) > 0, ValueError, "need at least one array to concatenate")
+    return each_type(_join_like, pieces[0], pieces, _common_class(pieces), axis)
+
+
+def _join_like(first: Any, pieces: Any, cls: Any, axis: Any) -> Any:
+    rank = len(first._shape)
+    check(rank > 0, ValueError, "zero-dimensional arrays cannot be concatenated")
+    along = (0 if rank == 1 else 1) if axis is None else as_axis(axis, rank)
+    length, inside, outside = 0, 0, 0
+    for piece in pieces:
+        length += each_type(_length_along, piece, first._shape, along)
+        more_inside, more_outside = each_type(_votes, piece, rank)
+        inside, outside = inside | more_inside, outside | more_outside
+    order = elected_order(rank, inside, outside)
+    result = new_array(cls, replaced(first._shape, along, length), order)
+    start = 0
+    for piece in pieces:
+        start += each_type(_place, piece, result, along, start)
+    return result
+
+
+def _common_class(pieces: Any) -> Any:
+    if is_tuple(pieces):
+        if len(pieces) == 1:
+            return pieces[0]._cls
+        return each_type(promote, pieces[0]._cls, _common_class(pieces[1:]))
+    cls = pieces[0]._cls
+    for piece in pieces:
+        cls = each_type(promote, cls, piece._cls)
+    return cls
+
+
+def _length_along(piece: Any, shape: Any, axis: int) -> Any:
+    message = "all the input arrays must have same number of dimensions"
+    check(len(piece._shape) == len(shape), ValueError, message)
+    check(
+        are_equal(replaced(piece._shape, axis, 0), replaced(shape, axis, 0)),
+        ValueError,
+        _SAME_SHAPE,
+    )
+    return piece._shape[axis]
+
+
+def _votes(piece: Any, rank: int) -> Any:
+    return order_votes((elements_of(piece),), rank) if len(piece._shape) == rank else (0, 0)
+
+
+def _place(piece: Any, result: Any, axis: int, start: int) -> Any:
+    if len(piece._shape) != len(result._shape):
+        return 0
+    count = piece._shape[axis]
+    fill(elements_of(part(result, axis, start, count)), elements_of(piece))
+    return count
+
+
+@takes_deferred
+def stack(arrays: Any, axis: int = 0) -> Any:
+    check(len(arrays) > 0, ValueError, "need at least one array to stack")
+    return _join(_prepared(expand_dims, arrays, axis), axis)
+
+
+@takes_deferred
+def vstack(tup: Any) -> Any:
+    return _join(_prepared(atleast_2d, tup), 0)
+
+
+@takes_deferred
+def hstack(tup: Any) -> Any:
+    return _join(_prepared(atleast_1d, tup), None)
+
+
+@takes_deferred
+def column_stack(tup: Any) -> Any:
+    return _join(_prepared(_as_columns, tup), 1)
+
+
+def _as_columns(value: Any) -> Any:
+    array = as_array(value)
+    return atleast_2d(array).T if array.ndim < 2 else array
+
+
+@takes_deferred
+def append(arr: Any, values: Any, axis: Any = None) -> Any:
+    return concatenate((arr, values), axis)
+
+
+def insert(arr: Any, obj: int, values: Any) -> Any:
+    """At one position of the flattened array."""
+    if not is_scalar(obj):
+        unsupported("numpy.insert at several positions")
+    return each_type(_insert, ravel(arr), support.index(obj), values)
+
+
+def _insert(line: Any, position: int, values: Any) -> Any:
+    message = "index {} is out of bounds for axis 0 with size {}"
+    check(-len(line) <= position <= len(line), IndexError, message, position, len(line))
+    added = atleast_1d(as_array(values, line._cls))
+    return concatenate((line[:position], added, line[position:]))
+
+
+def array_split(ary: Any, indices_or_sections: Any, axis: int = 0) -> Any:
+    return each_type(_split, as_array(ary), indices_or_sections, axis)
+
+
+def split(ary: Any, indices_or_sections: Any, axis: int = 0) -> Any:
+    if is_scalar(indices_or_sections) and as_array(ary).shape[axis] % indices_or_sections != 0:
+        raise ValueError("array split does not result in an equal division")
+    return array_split(ary, indices_or_sections, axis)
+
+
+def _split(array: Any, cuts: Any, axis: int) -> Any:
+    along = as_axis(axis, len(array._shape))
+    length = array._shape[along]
+    if is_scalar(cuts):
+        count = int(cuts)
+        check(count > 0, ValueError, "number sections must be larger than 0.")
+        size, longer = divmod(length, count)
+        bounds = [size * piece + min(piece, longer) for piece in range(count + 1)]
+    else:
+        bounds = [0, *[support.index(cut) for cut in cuts], length]
+    pieces = []
+    for piece in range(len(bounds) - 1):
+        start, _, count = support.slice_span(slice(bounds[piece], bounds[piece + 1]), length)
+        pieces.append(part(array, along, start, count))
+    return pieces
+
+
+def roll(a: Any, shift: Any, axis: Any = None) -> Any:
+    return each_type(_roll, as_array(a), shift, axis)
+
+
+def _roll(array: Any, shift: Any, axis: Any) -> Any:
+    if axis is None:
+        return _roll(ravel(array), shift, 0).reshape(array._shape)
+    shifts, axes = as_words(shift), as_words(axis)
+    if len(shifts) != len(axes) and len(shifts) != 1 and len(axes) != 1:
+        raise ValueError("shape mismatch: objects cannot be broadcast to a single shape")
+    rolled = _rolled(array, shifts[0], as_axis(axes[0], len(array._shape)))
+    if len(shifts) == 1 and len(axes) == 1:
+        return rolled
+    return _roll(rolled, shifts[1:] or shifts, axes[1:] or axes)
+
+
+def _rolled(array: Any, shift: int, axis: int) -> Any:
+    result, length = zeros_like(array), array._shape[axis]
+    wrapped = shift % length if length > 0 else 0
+    for to, start, count in (wrapped, 0, length - wrapped), (0, length - wrapped, wrapped):
+        fill(
+            elements_of(part(result, axis, to, count)), elements_of(part(array, axis, start, count))
+        )
+    return result
+
+
+def tile(A: Any, reps: Any) -> Any:
+    return each_type(_tile, as_array(A), as_shape(reps))
+
+
+def _tile(array: Any, counts: Any) -> Any:
+    rank = len(counts) if len(counts) > len(array._shape) else len(array._shape)
+    shape, counts = padded(array._shape, rank, 1), padded(counts, rank, 1)
+    strides = _interleaved(repeated(0, rank), padded(array._strides, rank, 0))
+    copies = view(array, 0, _interleaved(counts, shape), strides)
+    return copies.copy().reshape(_products(counts, shape))
+
+
+def _interleaved(left: Any, right: Any) -> Any:
+    return () if len(left) == 0 else (left[0], right[0], *_interleaved(left[1:], right[1:]))
+
+
+def _products(left: Any, right: Any) -> Any:
+    return () if len(left) == 0 else (left[0] * right[0], *_products(left[1:], right[1:]))
+
+
+def pad(array: Any, pad_width: Any, mode: str = "constant", *, constant_values: Any = 0) -> Any:
+    """Widths are integers or tuples. The modes are "constant" (one value), "edge" and "wrap"."""
+    if not is_known(mode) or (mode != "constant" and mode != "edge" and mode != "wrap"):
+        unsupported("numpy.pad with a mode other than 'constant', 'edge' or 'wrap'")
+    if not is_scalar(constant_values):
+        unsupported("numpy.pad with several constant values")
+    return each_type(_pad, as_array(array), pad_width, mode, constant_values)
+
+
+def _pad(array: Any, widths: Any, mode: str, value: Any) -> Any:
+    padded_array = _pad_from(array, widths, mode, value, 0)
+    by_columns = array.flags.f_contiguous and not array.flags.c_contiguous
+    return padded_array.copy("F") if by_columns else padded_array
+
+
+def _pad_from(array: Any, widths: Any, mode: str, value: Any, axis: int) -> Any:
+    if axis == len(array._shape):
+        return array
+    is_nested = is_instance(widths, (tuple, list)) and not is_scalar(widths[0])
+    pair = widths[axis if len(widths) > 1 else 0] if is_nested else widths
+    before, after = (pair, pair) if is_scalar(pair) else (pair[0], pair[-1])
+    check(before >= 0 and after >= 0, ValueError, "index can't contain negative values")
+    length = array._shape[axis]
+    if mode == "constant":
+        result = new_array(array._cls, replaced(array._shape, axis, before + length + after))
+        result.fill(as_array(value)[()])
+        fill(elements_of(part(result, axis, support.index(before), length)), elements_of(array))
+    else:
+        message = "can't extend empty axis {} using modes other than 'constant' or 'empty'"
+        check(length > 0 or before + after == 0, ValueError, message, axis)
+        places = arange(-before, length + after)
+        result = take(
+            array, places % length if mode == "wrap" else places.clip(0, length - 1), axis
+        )
+    return _pad_from(result, widths, mode, value, axis + 1)

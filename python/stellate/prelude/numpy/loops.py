@@ -1,0 +1,78 @@
+"""Calls to the host's own loops, for results that depend on how NumPy was built.
+
+This is the only way in which arrays reach compiled code of NumPy's. `_numpy` has a table for each
+ufunc, with an entry of two words (a function and its data) for each class of element.
+"""
+
+from typing import Any
+
+from stellate import _numpy
+
+from ..intrinsics import get_attribute, machine_ints, native, new_memory, offset
+from .elements import read, write
+from .evaluation import evaluate
+from .expressions import Elements
+from .kinds import REAL
+from .layout import new_array, size_of
+
+ENTRY_SIZE = 16
+# Room for three complex numbers.
+SCRATCH_SIZE = 48
+
+
+@machine_ints
+def entry(name: str, cls: Any) -> Any:
+    return offset(get_attribute(_numpy, name), ENTRY_SIZE * cls._code)
+
+
+@machine_ints
+def apply_unary(ufunc: Any, cls: Any, raw: Any) -> Any:
+    loop = entry(ufunc._name, cls)
+    if cls._kind == REAL:
+        return native.array_apply_unary(loop, cls._size, raw)
+    output = ufunc._output_class(cls)
+    scratch = new_memory(SCRATCH_SIZE)
+    write(cls, scratch, 0, raw)
+    native.array_map_unary(loop, 1, scratch, 0, offset(scratch, 32), output._size)
+    return read(output, scratch, 32)
+
+
+@machine_ints
+def apply_binary(ufunc: Any, cls: Any, left: Any, right: Any) -> Any:
+    loop = entry(ufunc._name, cls)
+    if cls._kind == REAL:
+        return native.array_apply_binary(loop, cls._size, left, right)
+    scratch = new_memory(SCRATCH_SIZE)
+    write(cls, scratch, 0, left)
+    write(cls, scratch, 16, right)
+    result = offset(scratch, 32)
+    native.array_map_binary(loop, 1, scratch, 0, offset(scratch, 16), 0, result, cls._size)
+    return read(cls, result, 0)
+
+
+def evaluate_hosted(node: Any) -> Any:
+    """The array that an `Applied` of one or two operands stands for."""
+    cls, operands, size = node._input, node._operands, size_of(node._shape)
+    loop = entry(node._ufunc._name, cls)
+    result = new_array(node._cls, node._shape, node._order())
+    first, first_stride = _line(operands[0], node)
+    if len(operands) == 1:
+        native.array_map_unary(loop, size, first, first_stride, result._data, node._cls._size)
+    else:
+        second, second_stride = _line(operands[1], node)
+        native.array_map_binary(
+            loop, size, first, first_stride, second, second_stride, result._data, cls._size
+        )
+    return result
+
+
+def _line(operand: Any, node: Any) -> Any:
+    """The address and the stride of an operand's elements, in the order of the node's."""
+    cls = node._input
+    if len(operand._shape) == 0:
+        return evaluate(operand, cls)._data, 0
+    if type(operand) is Elements and operand._cls is cls and len(node._shape) == 1:
+        return operand._data, operand._strides[0]
+    data = evaluate(operand, cls, node._order(), node._shape)._data
+    # Some loops take a shortcut, with results of its own, for an operand that never changes.
+    return data, 0 if size_of(operand._shape) == 1 else cls._size

@@ -1,0 +1,255 @@
+"""Products of vectors and matrices. Those of floats go through the host's BLAS, as in NumPy."""
+
+from typing import Any
+
+from ..intrinsics import (
+    check,
+    each_type,
+    is_instance,
+    is_known,
+    machine_ints,
+    native,
+    new_memory,
+    offset,
+    takes_deferred,
+    unsupported,
+)
+from . import loops
+from .arithmetic import add, multiply
+from .axes import inner_product, padded, repeated
+from .broadcasting import broadcast_shape, stretched
+from .conversion import as_array
+from .dispatch import Ufunc, deliver
+from .elements import box, cast, read
+from .evaluation import evaluate, fold
+from .expressions import Elements, Expression, as_expression, elements_of
+from .hosted import computed_like
+from .kinds import COMPLEX, REAL, promote
+from .layout import UNROLL_LIMIT, in_memory, is_contiguous, is_short, new_array, shape_error
+from .reducing import reduce
+from .shapes import atleast_1d, diagonal, ravel
+
+MIRRORS = "numpy"
+
+_CORE_MISMATCH = (
+    "matmul: Input operand 1 has a mismatch in its core dimension 0, with gufunc signature "
+    "(n?,k),(k,m?)->(n?,m?) (size {} is different from {})"
+)
+
+
+@takes_deferred
+def dot(a: Any, b: Any) -> Any:
+    """Of vectors and matrices."""
+    return each_type(_dot, _as_factor(a), _as_factor(b))
+
+
+def _as_factor(value: Any) -> Any:
+    """An array, or an expression, so that a short vector need not be in memory."""
+    return value if is_instance(value, Expression) else as_array(value)
+
+
+def _dot(left: Any, right: Any) -> Any:
+    left_shape, right_shape = left._shape, right._shape
+    if len(left_shape) == 0 and len(right_shape) == 0:
+        return multiply(left, right)
+    if len(left_shape) * len(right_shape) == 0 or len(left_shape) > 2 or len(right_shape) > 2:
+        unsupported("numpy.dot of anything but vectors and matrices; use `*` or `@`")
+    if left_shape[-1] != right_shape[0]:
+        shape_error(ValueError, "shapes {} and {} not aligned", left_shape, right_shape)
+    cls = promote(left._cls, right._cls)
+    if len(left_shape) == 1 and len(right_shape) == 1:
+        left, right = as_expression(left), as_expression(right)
+        if left_shape[0] == 1:
+            return _first(left, cls) * _first(right, cls)
+        return _inner(cls, _for_blas(left, cls), _for_blas(right, cls))
+    left, right = as_array(left, cls), as_array(right, cls)
+    if cls._kind < REAL or (_suits_blas(left) and _suits_blas(right)):
+        return _multiply_matrices(left, right)
+    result = new_array(cls, left_shape[:-1] + right_shape[1:])
+    return computed_like(result, "dot", left, right)
+
+
+def _suits_blas(factor: Any) -> Any:
+    """Whether `dot` would make the same call to BLAS as `matmul`."""
+    if factor._shape[0] < 2 or factor._shape[-1] < 2:
+        return False
+    if len(factor._shape) == 1:
+        return factor._strides[0] > 0
+    return is_contiguous(factor, "C") or is_contiguous(factor, "F")
+
+
+def _first(vector: Any, cls: Any) -> Any:
+    return box(cls, cast(cls, vector._cls, vector._get((0,), False)))
+
+
+def _for_blas(vector: Any, cls: Any) -> Any:
+    """`dot` copies a vector that runs backwards or stands still."""
+    if type(vector) is Elements and vector._cls is cls and vector._strides[0] <= 0:
+        return elements_of(evaluate(vector, cls))
+    return vector
+
+
+def _stored(factor: Any, cls: Any) -> Any:
+    if type(factor) is Elements and factor._cls is cls:
+        return factor
+    return elements_of(evaluate(factor, cls))
+
+
+def _inner(cls: Any, left: Any, right: Any) -> Any:
+    if cls._kind < REAL:
+        return reduce(add, multiply(left, right), None, cls, False)
+    routine, length = loops.entry("dot", cls), left._shape[0]
+    if cls._kind == REAL and is_short(length) and _is_adjacent(left, cls):
+        if _is_adjacent(right, cls):
+            values = _values(left, cls, length) + _values(right, cls, length)
+            return box(cls, native.array_short_dot(routine, cls._size, length, *values))
+    left, right = _stored(left, cls), _stored(right, cls)
+    lines = left._data, left._strides[0], right._data, right._strides[0]
+    if cls._kind == REAL:
+        return box(cls, native.array_real_dot(routine, cls._size, length, *lines))
+    result = new_memory(cls._size)
+    native.array_dot(routine, length, *lines, result)
+    return box(cls, read(cls, result, 0))
+
+
+def _is_adjacent(vector: Any, cls: Any) -> Any:
+    """Whether BLAS would get it with a unit stride, for which it has code of its own."""
+    return type(vector) is not Elements or vector._cls is not cls or vector._strides[0] == cls._size
+
+
+@machine_ints
+def _values(vector: Any, cls: Any, length: int, position: int = 0) -> Any:
+    if position == length:
+        return repeated(0.0, UNROLL_LIMIT - length)
+    value = cast(cls, vector._cls, vector._get((position,), False))
+    return (value, *_values(vector, cls, length, position + 1))
+
+
+class _MatrixProduct(Ufunc):
+    _name = "matmul"
+
+
+@takes_deferred
+def matmul(x1: Any, x2: Any, /, out: Any = None) -> Any:
+    return deliver(
+        _MatrixProduct, each_type(_matmul, _as_factor(x1), _as_factor(x2)), out, None, False
+    )
+
+
+def _matmul(left: Any, right: Any) -> Any:
+    if len(left._shape) == 0 or len(right._shape) == 0:
+        raise ValueError("matmul: Input operand does not have enough dimensions")
+    rows = right._shape[-2] if len(right._shape) > 1 else right._shape[0]
+    check(left._shape[-1] == rows, ValueError, _CORE_MISMATCH, rows, left._shape[-1])
+    cls = promote(left._cls, right._cls)
+    if len(left._shape) == 1 and len(right._shape) == 1:
+        return _inner(cls, as_expression(left), as_expression(right))
+    return _multiply_matrices(as_array(left, cls), as_array(right, cls))
+
+
+def _multiply_matrices(left: Any, right: Any) -> Any:
+    """The product of arrays of one class, of which at most one is a vector."""
+    has_rows, has_columns = len(left._shape) > 1, len(right._shape) > 1
+    batch = broadcast_shape(left._shape[:-2], right._shape[:-2])
+    rows, columns = left._shape[-2:-1], right._shape[-1:] if has_columns else ()
+    result = new_array(left._cls, batch + rows + columns)
+    own = result._strides[len(batch) :]
+    sizes = (1, *padded(rows, 1, 1), left._shape[-1], *padded(columns, 1, 1))
+    left_steps = padded(left._strides[-2:], 2, 0)
+    right_steps = right._strides[-2:] if has_columns else (right._strides[0], 0)
+    own_steps = (own[0] if has_rows else 0, own[-1] if has_columns else 0)
+    layout = in_memory((*sizes, 0, 0, 0, *left_steps, *right_steps, *own_steps))
+    places = (
+        (left._data, stretched(left._shape, left._strides)[:-2]),
+        (right._data, stretched(right._shape, right._strides)[:-2]),
+        (result._data, result._strides[: len(batch)]),
+    )
+    fold(batch, _multiply_pair, (loops.entry("matmul", left._cls), layout, places))
+    return result
+
+
+def _multiply_pair(state: Any, index: Any, _: None) -> None:
+    loop, layout, (left, right, result) = state
+    native.array_matmul(loop, layout, _at(left, index), _at(right, index), _at(result, index))
+
+
+def _at(place: Any, index: Any) -> Any:
+    return offset(place[0], inner_product(index, place[1]))
+
+
+@takes_deferred
+def vdot(a: Any, b: Any, /) -> Any:
+    """Not of complex numbers."""
+    return each_type(_vdot, as_array(a).reshape(-1), as_array(b).reshape(-1))
+
+
+def _vdot(left: Any, right: Any) -> Any:
+    cls = promote(left._cls, right._cls)
+    if cls._kind == COMPLEX:
+        unsupported("numpy.vdot of complex numbers")
+    check(len(left) == len(right), ValueError, "vectors have different lengths")
+    return _inner(cls, elements_of(left), elements_of(right))
+
+
+@takes_deferred
+def inner(a: Any, b: Any, /) -> Any:
+    """Of vectors and matrices."""
+    return dot(a, as_array(b).T)
+
+
+def outer(a: Any, b: Any) -> Any:
+    return multiply(ravel(a)[:, None], ravel(b))
+
+
+def trace(a: Any, offset: int = 0) -> Any:
+    return reduce(add, diagonal(a, offset), -1, None, False)
+
+
+@takes_deferred
+def cross(a: Any, b: Any) -> Any:
+    """Along the last axis, which has length 3 (or, where that is known to the compiler, 2)."""
+    return each_type(_cross, as_array(a), as_array(b))
+
+
+def _cross(left: Any, right: Any) -> Any:
+    check(
+        len(left._shape) * len(right._shape) > 0,
+        ValueError,
+        "At least one array has zero dimension",
+    )
+    left_length, right_length = left._shape[-1], right._shape[-1]
+    message = "incompatible dimensions for cross product\n(dimension must be 2 or 3)"
+    check(2 <= left_length <= 3 and 2 <= right_length <= 3, ValueError, message)
+    cls = promote(left._cls, right._cls)
+    if is_known(left_length) and is_known(right_length) and left_length + right_length == 4:
+        return as_array(_minor(left, right, 0, 1), cls)
+    message = "compiled code takes the cross product of vectors of length 3"
+    check(left_length + right_length == 6, NotImplementedError, message)
+    result = new_array(cls, (*broadcast_shape(left._shape[:-1], right._shape[:-1]), 3))
+    result[..., 0] = _minor(left, right, 1, 2)
+    result[..., 1] = _minor(left, right, 2, 0)
+    result[..., 2] = _minor(left, right, 0, 1)
+    return result
+
+
+def _minor(left: Any, right: Any, first: int, second: int) -> Any:
+    forward = multiply(left[..., first]._defer(), right[..., second])
+    return forward - multiply(left[..., second]._defer(), right[..., first])
+
+
+def convolve(a: Any, v: Any, mode: str = "full") -> Any:
+    """It runs in the interpreter."""
+    return each_type(_sliding, "convolve", atleast_1d(a), atleast_1d(v), mode)
+
+
+def correlate(a: Any, v: Any, mode: str = "valid") -> Any:
+    """It runs in the interpreter."""
+    return each_type(_sliding, "correlate", as_array(a), as_array(v), mode)
+
+
+def _sliding(name: str, left: Any, right: Any, mode: str) -> Any:
+    longer, shorter = max(len(left), len(right)), min(len(left), len(right))
+    overhang = shorter - 1 if shorter > 0 else 0
+    length = longer + (overhang if mode == "full" else -overhang if mode == "valid" else 0)
+    result = new_array(promote(left._cls, right._cls), (length,))
+    return computed_like(result, name, left, right, mode)

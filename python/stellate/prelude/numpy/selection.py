@@ -1,0 +1,283 @@
+"""Choosing elements by conditions and by position."""
+
+from typing import Any
+
+from .. import support
+from ..intrinsics import (
+    check,
+    each_type,
+    forget,
+    is_instance,
+    is_known,
+    machine_ints,
+    select,
+    takes_deferred,
+    unsupported,
+)
+from .array import ndarray
+from .axes import as_axis, repeated
+from .broadcasting import broadcast_shape
+from .conversion import as_array, as_operand
+from .creation import arange, ones
+from .dispatch import Ufunc
+from .evaluation import assign, fold
+from .expressions import Applied, Expression, as_expression, elements_of
+from .kinds import COMPLEX, REAL, class_of, common_class, is_scalar, is_sequence
+from .layout import as_shape, new_array, size_of
+from .reducing import count_true
+from .scalars import bool_, int64
+from .shapes import broadcast_to, ravel
+
+MIRRORS = "numpy"
+
+
+class _Choice(Ufunc):
+    _has_condition = True
+
+    @staticmethod
+    def _apply(cls: Any, condition: bool, a: Any, b: Any) -> Any:
+        if cls._kind == COMPLEX:
+            return select(condition, a[0], b[0]), select(condition, a[1], b[1])
+        return select(condition, a, b)
+
+
+@takes_deferred
+def where(condition: Any, x: Any = None, y: Any = None, /) -> Any:
+    if x is None and y is None:
+        return nonzero(condition)
+    if x is None or y is None:
+        unsupported("numpy.where with None as a choice")
+    result = each_type(_where, as_operand(condition), as_operand(x), as_operand(y))
+    may_wait = is_instance(condition, Expression) or is_instance(x, Expression)
+    if len(result._shape) > 0 and (may_wait or is_instance(y, Expression)):
+        return result
+    return as_array(result)
+
+
+def _where(condition: Any, x: Any, y: Any) -> Any:
+    cls = common_class(x, y)
+    operands = as_expression(condition), as_expression(x), as_expression(y)
+    shape = broadcast_shape(operands[0]._shape, operands[1]._shape)
+    return Applied(_Choice, cls, broadcast_shape(shape, operands[2]._shape), operands)
+
+
+def copyto(dst: Any, src: Any, *, where: Any = None) -> None:
+    each_type(_copyto, dst, as_operand(src), where)
+
+
+def _copyto(target: Any, source: Any, mask: Any) -> None:
+    if common_class(target, source)._kind > target._cls._kind:
+        raise TypeError("Cannot cast array data according to the rule 'same_kind'")
+    values = as_expression(source, target._cls)
+    if mask is None:
+        assign(target, values)
+    else:
+        cast_values = as_array(values, target._cls)
+        assign(target, each_type(_where, as_operand(mask), cast_values, target))
+
+
+@takes_deferred
+def argwhere(a: Any) -> Any:
+    return each_type(_argwhere, as_array(a, bool_)).copy("F")
+
+
+def _argwhere(mask: Any) -> Any:
+    if len(mask._shape) == 0:
+        raise ValueError("Calling nonzero on 0d arrays is not allowed.")
+    indices = new_array(int64, (count_true(mask), len(mask._shape)))
+    fold(mask._shape, _note_if, (elements_of(mask), elements_of(indices)), forget(0))
+    return indices
+
+
+@machine_ints
+def _note_if(state: Any, index: Any, noted: int) -> int:
+    mask, indices = state
+    if not mask._get(index, False):
+        return noted
+    _note_index(indices, noted, index)
+    return noted + 1
+
+
+def _note_index(indices: Any, row: int, index: Any) -> None:
+    if len(index) > 0:
+        indices._set((row, len(index) - 1), False, index[-1])
+        _note_index(indices, row, index[:-1])
+
+
+@takes_deferred
+def nonzero(a: Any) -> Any:
+    return each_type(_nonzero, as_array(a, bool_))
+
+
+def _nonzero(mask: Any) -> Any:
+    return _columns(_argwhere(mask), len(mask._shape))
+
+
+@machine_ints
+def _columns(table: Any, count: int) -> Any:
+    return () if count == 0 else (*_columns(table, count - 1), table[:, count - 1])
+
+
+@takes_deferred
+def flatnonzero(a: Any) -> Any:
+    return nonzero(ravel(as_array(a, bool_)))[0]
+
+
+def extract(condition: Any, arr: Any) -> Any:
+    return ravel(arr)[flatnonzero(condition)]
+
+
+def compress(condition: Any, a: Any, axis: Any = None) -> Any:
+    check(as_array(condition).ndim == 1, ValueError, "condition must be a 1-d array")
+    return take(a, flatnonzero(condition), axis)
+
+
+def take(a: Any, indices: Any, axis: Any = None) -> Any:
+    """`axis` must be a constant."""
+    if axis is None:
+        return take(ravel(a), indices, 0)
+    return each_type(_take, as_array(a), _as_positions(indices), axis)
+
+
+def _as_positions(indices: Any) -> Any:
+    if is_sequence(indices):
+        return as_array(indices, int64)
+    return each_type(_integers, as_array(indices))
+
+
+def _integers(array: Any) -> Any:
+    if array._cls._kind >= REAL:
+        raise TypeError(
+            "Cannot cast array data to dtype('int64') according to the rule 'same_kind'"
+        )
+    return as_array(array, int64)
+
+
+def _take(array: Any, positions: Any, axis: int) -> Any:
+    taken = array[(*_whole_axes(axis, len(array._shape)), positions)]
+    return taken if is_scalar(taken) or taken.flags.c_contiguous else taken.copy()
+
+
+def _whole_axes(axis: int, rank: int) -> Any:
+    """The start of a key whose next item applies to this axis."""
+    if not is_known(axis):
+        unsupported("`axis` must be a constant here")
+    return repeated(slice(None), as_axis(axis, rank))
+
+
+def put(a: Any, ind: Any, v: Any) -> None:
+    positions, values = ravel(_as_positions(ind)), ravel(as_array(v, a._cls))
+    if len(values) > 0:
+        for count in range(len(positions)):
+            a.flat[positions[count]] = values[count % len(values)]
+
+
+def repeat(a: Any, repeats: Any, axis: Any = None) -> Any:
+    """`axis` must be a constant."""
+    if axis is None:
+        return repeat(ravel(a), repeats, 0)
+    return each_type(_repeat, as_array(a), _as_positions(repeats), axis)
+
+
+def _repeat(array: Any, repeats: Any, axis: int) -> Any:
+    counts = broadcast_to(repeats, array._shape[as_axis(axis, len(array._shape))])
+    check(counts.min(initial=0) == 0, ValueError, "repeats may not contain negative values.")
+    positions = new_array(int64, (sum(counts.tolist()),))
+    end = 0
+    for position, count in enumerate(counts.tolist()):
+        positions[end : end + count] = position
+        end += count
+    return _take(array, positions, axis)
+
+
+def delete(arr: Any, obj: Any, axis: Any = None) -> Any:
+    """`axis` must be a constant."""
+    if axis is None:
+        return delete(ravel(arr), obj, 0)
+    return each_type(_delete, as_array(arr), obj, axis)
+
+
+def _delete(array: Any, doomed: Any, axis: int) -> Any:
+    is_kept = ones(array._shape[as_axis(axis, len(array._shape))], bool_)
+    is_kept[list(doomed) if is_instance(doomed, tuple) else doomed] = False
+    kept = array[(*_whole_axes(axis, len(array._shape)), is_kept)]
+    if is_instance(doomed, (ndarray, list, tuple)) and as_array(doomed).size != 1:
+        return kept
+    by_columns = array.flags.f_contiguous and not array.flags.c_contiguous
+    return kept.copy("F") if by_columns else kept.copy()
+
+
+def unravel_index(indices: Any, shape: Any) -> Any:
+    """In row-major order."""
+    return each_type(_unravel_index, as_operand(indices), as_shape(shape))
+
+
+def _unravel_index(positions: Any, shape: Any) -> Any:
+    if class_of(positions)._kind >= REAL:
+        raise TypeError("only int indices permitted")
+    size = size_of(shape)
+    message = "index {} is out of bounds for array with size {}"
+    for position in (positions,) if is_scalar(positions) else positions.flat:
+        check(0 <= int(position) < size, ValueError, message, support.index(position), size)
+    return _digits(int64(positions), shape)
+
+
+def _digits(positions: Any, shape: Any) -> Any:
+    if len(shape) == 1:
+        return (positions,)
+    return (*_digits(positions // shape[-1], shape[:-1]), positions % shape[-1])
+
+
+def ravel_multi_index(multi_index: Any, dims: Any, mode: str = "raise") -> Any:
+    """In row-major order, with one mode for all the axes."""
+    shape = as_shape(dims)
+    message = "parameter multi_index must be a sequence of length {}"
+    check(len(multi_index) == len(shape), ValueError, message, len(shape))
+    return _position(multi_index, shape, mode)
+
+
+def _position(coordinates: Any, shape: Any, mode: str) -> Any:
+    if len(shape) == 0:
+        return int64(0)
+    coordinate = each_type(_confined, as_operand(coordinates[len(shape) - 1]), shape[-1], mode)
+    return _position(coordinates, shape[:-1], mode) * shape[-1] + coordinate
+
+
+def _confined(coordinate: Any, length: int, mode: str) -> Any:
+    if class_of(coordinate)._kind >= REAL:
+        raise TypeError("only int indices permitted")
+    wide = int64(coordinate)
+    message = "cannot unravel if shape has zero entries (is empty)."
+    check(length > 0 or wide.size == 0, ValueError, message)
+    if mode == "wrap":
+        return wide % length
+    if mode == "clip":
+        return wide.clip(0, length - 1)
+    check(mode == "raise", ValueError, "clipmode must be one of 'clip', 'raise', or 'wrap'")
+    is_valid = bool(((wide >= 0) & (wide < length)).all())
+    check(is_valid, ValueError, "invalid entry in coordinates array")
+    return wide
+
+
+def triu(m: Any, k: int = 0) -> Any:
+    """Of an array of rank 2 or more."""
+    return each_type(_triangle, as_array(m), support.index(k), True)
+
+
+def tril(m: Any, k: int = 0) -> Any:
+    """Of an array of rank 2 or more."""
+    return each_type(_triangle, as_array(m), support.index(k), False)
+
+
+def _triangle(array: Any, shift: int, is_upper: bool) -> Any:
+    rows, columns = array._shape[-2:]
+    distance = arange(columns) - arange(rows)[:, None]
+    return where(distance >= shift if is_upper else distance <= shift, array, array._cls(0))
+
+
+def triu_indices(n: int, k: int = 0, m: Any = None) -> Any:
+    return nonzero(triu(ones((n, n if m is None else m), bool_), k))
+
+
+def tril_indices(n: int, k: int = 0, m: Any = None) -> Any:
+    return nonzero(tril(ones((n, n if m is None else m), bool_), k))
