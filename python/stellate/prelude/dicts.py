@@ -32,6 +32,7 @@ from .intrinsics import (
     new_buffer,
     new_buffer_like,
     new_memory,
+    rarely,
 )
 from .support import Missing, Unordered, same
 
@@ -89,6 +90,7 @@ class dict(Unordered):
     def _find(self, key: Any, code: int) -> int:
         """The number of the entry for a key with this hash, or -1."""
         if self._mask < 0:
+            rarely()
             self._hash_keys()
         tag = tag_of(code)
         table, mask = self._table, self._mask
@@ -167,6 +169,7 @@ class dict(Unordered):
     def _add(self, key: Any, code: int, value: Any) -> None:
         """Add a key that `_find` has just missed."""
         if self._used == self._capacity:
+            rarely()
             self._make_room()
         entry = self._used
         buffer_set(self._keys, entry, key)

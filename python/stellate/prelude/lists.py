@@ -19,6 +19,7 @@ from .intrinsics import (
     machine_ints,
     new_buffer,
     new_buffer_like,
+    rarely,
     safety_check,
     same_object,
     type_error,
@@ -113,6 +114,7 @@ class list:
     def append(self, value: Any, /) -> None:
         length = self._length
         if length == self._capacity:
+            rarely()
             self._grow()
         buffer_set(self._items, length, value)
         self._length = length + 1

@@ -19,6 +19,7 @@ from .intrinsics import (
     machine_ints,
     new_buffer,
     new_buffer_like,
+    rarely,
     unsigned_shift_right,
     wrapping_add,
 )
@@ -104,6 +105,7 @@ class SetTable:
     def _localise(self) -> None:
         """Replace the host's hashes, if they may differ from ours. This may change the order."""
         if self._foreign_hashes:
+            rarely()
             self._rehash()
 
     def _rehash(self) -> None:
@@ -132,6 +134,7 @@ class SetTable:
         if not reused:
             self._fill += 1
             if 5 * self._fill >= 3 * self._mask:
+                rarely()
                 self._resize_generously()
 
     def _put(self, slot: int, key: Any, code: int) -> None:
