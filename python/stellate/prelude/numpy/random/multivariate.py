@@ -1,0 +1,132 @@
+"""The distributions whose samples are vectors."""
+
+from typing import Any
+
+from numpy import asarray, ascontiguousarray, float16, float32, float64, int64, ndarray, zeros
+
+from ...intrinsics import check, float_divide, is_instance, machine_ints, unsupported, variant_of
+from ..layout import as_shape
+from .binomial import count_successes
+from .choice import compensated_sum
+from .continuous import beta, standard_gamma
+from .drawing import holds, is_not_negative, is_positive, is_probability, require, whole
+from .release import is_at_least
+
+_NO_CHANCES = (
+    "pvals must have at least 1 dimension and the last dimension of pvals must be greater than 0."
+)
+_SUM_AFTER_CASTING = (
+    "sum(pvals[:-1].astype(np.float64)) > 1.0. The pvals array is cast to 64-bit floating point"
+    " prior to checking the sum. Precision changes when casting may cause problems even if the sum"
+    " of the original pvals is valid."
+)
+
+
+def multinomial(self: Any, n: Any, pvals: Any, size: Any = None) -> Any:
+    """`n` is a scalar, and `pvals` has one dimension."""
+    trials, chances = whole(n), _vector(pvals)
+    if is_instance(trials, ndarray):
+        unsupported("`multinomial` takes only a scalar `n` in compiled code")
+    if not self._is_legacy:
+        check(len(chances) > 0, ValueError, _NO_CHANCES)
+    require(is_probability, chances, "pvals < 0, pvals > 1 or pvals contains NaNs")
+    if compensated_sum(chances, len(chances) - 1) > 1.0 + 1e-12:
+        if is_instance(pvals, ndarray) and _is_narrow(variant_of(pvals)[0]):
+            check(pvals.sum() >= 1.0001, ValueError, _SUM_AFTER_CASTING)
+        check(False, ValueError, "sum(pvals[:-1]) > 1.0")
+    output = _vectors(size, len(chances), int64)
+    require(is_not_negative, trials, "n < 0")
+    for counts in _rows(output):
+        _distribute(self, trials, chances, counts)
+    return output
+
+
+def _is_narrow(kind: Any) -> bool:
+    return kind is float32 or kind is float16
+
+
+@machine_ints
+def _distribute(stream: Any, trials: int, chances: Any, counts: Any) -> None:
+    # Before NumPy 2.5, `RandomState` used the binomial of `Generator` here.
+    is_legacy = stream._is_legacy and is_at_least(5)
+    rest = 1.0
+    for category in range(len(chances) - 1):
+        chance = float(chances[category])
+        share = float_divide(chance, rest)
+        count = count_successes(stream._bit_generator, trials, share, is_legacy)
+        counts[category] = count
+        trials -= count
+        if trials <= 0:
+            return
+        rest -= chance
+    counts[-1] = trials
+
+
+def dirichlet(self: Any, alpha: Any, size: Any = None) -> Any:
+    weights = _vector(alpha)
+    if self._is_legacy:
+        require(is_positive, weights, "alpha <= 0")
+    else:
+        require(_is_not_below_zero, weights, "alpha < 0")
+    output = _vectors(size, len(weights), float64)
+    are_tiny = not self._is_legacy and holds(_is_tiny, weights)
+    for shares in _rows(output):
+        if are_tiny:
+            _break_stick(self, weights, shares)
+        else:
+            _normalize_gammas(self, weights, shares)
+    return output
+
+
+def _is_not_below_zero(weight: float) -> bool:
+    return not weight < 0.0
+
+
+def _is_tiny(weight: float) -> bool:
+    return weight < 0.1
+
+
+@machine_ints
+def _normalize_gammas(stream: Any, weights: Any, shares: Any) -> None:
+    total = 0.0
+    for part in range(len(weights)):
+        share = standard_gamma(stream, float(weights[part]))
+        shares[part] = share
+        total += share
+    for part in range(len(weights)):
+        shares[part] *= float_divide(1.0, total)
+
+
+@machine_ints
+def _break_stick(stream: Any, weights: Any, shares: Any) -> None:
+    """For weights so small that all their gamma variates might be zero."""
+    later, total = zeros(len(weights)), 0.0
+    for part in range(len(weights) - 1, -1, -1):
+        later[part] = total
+        total += float(weights[part])
+    if total == 0.0:
+        return
+    stick = 1.0
+    for part in range(len(weights) - 1):
+        cut = beta(stream, float(weights[part]), float(later[part]))
+        shares[part] = stick * cut
+        stick *= 1.0 - cut
+        if later[part] == 0.0:
+            break
+    shares[-1] = stick
+
+
+def _vector(values: Any) -> Any:
+    array = asarray(values, float64)
+    if array.ndim != 1:
+        unsupported("the parameters of this distribution must have one dimension in compiled code")
+    return ascontiguousarray(array)
+
+
+def _vectors(size: Any, length: int, kind: Any) -> Any:
+    return zeros(length if size is None else (*as_shape(size), length), kind)
+
+
+def _rows(output: Any) -> Any:
+    length = output.shape[-1]
+    return output.reshape((output.size // length if length > 0 else 0, length))
