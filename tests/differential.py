@@ -56,6 +56,8 @@ def _compare(path, case):
     try:
         expected = _observe(path, case, lambda function: function)
         actual = _observe(path, case, _compiled)
+    except stellate.CompileError as refusal:
+        return str(refusal)
     except Exception:
         return traceback.format_exc()
     for key, wanted in expected.items():

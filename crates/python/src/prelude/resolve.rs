@@ -123,6 +123,17 @@ impl Prelude {
                     _ => None,
                 }
             }
+            Expr::BinOp(sum) if sum.op.is_add() => {
+                match (
+                    self.constant(file, &sum.left, depth)?,
+                    self.constant(file, &sum.right, depth)?,
+                ) {
+                    (Item::Literal(Literal::Str(left)), Item::Literal(Literal::Str(right))) => {
+                        Some(Item::Literal(Literal::Str(format!("{left}{right}").into())))
+                    }
+                    _ => None,
+                }
+            }
             _ => literal(expr).map(Item::Literal),
         };
         found.ok_or_else(|| self.fault(file, expr, "an expression that is not a constant"))
