@@ -261,5 +261,6 @@ impl Prelude {
 }
 
 fn is_public(name: &str) -> bool {
-    !name.starts_with('_') || name.ends_with("__")
+    // The functions that `@contextmanager` makes in the interpreter refer to this class.
+    !name.starts_with('_') || name.ends_with("__") || name == "_GeneratorContextManager"
 }
