@@ -1,65 +1,13 @@
-"""The iterators and views of a dict. The views are named as CPython's are."""
+"""The views of a dict."""
 
 from typing import Any
 
 from .describing import describe
-from .intrinsics import buffer_get, check, done, is_instance, machine_ints, unsigned_less
-from .support import Iterator, contains, same
+from .dict_iterators import DELETED, ItemIterator, KeyIterator, ValueIterator  # noqa: F401
+from .intrinsics import buffer_get, is_instance
+from .support import contains, same
 
-# The hash of an entry that has been deleted.
-DELETED = -1
-
-
-@machine_ints
-class _EntryIterator(Iterator):
-    """Visits the live entries, forwards or backwards as `way` is 1 or -1."""
-
-    def __init__(self, mapping: Any, way: int) -> None:
-        self._mapping = mapping
-        self._way = way
-        self._entry = 0 if way > 0 else mapping._used - 1
-        self._expected = mapping._length
-        self._left = mapping._length
-        self._finished = False
-
-    def _advance(self) -> int:
-        """The number of the next entry, or -1."""
-        if self._finished:
-            return -1
-        mapping = self._mapping
-        unchanged = mapping._length == self._expected
-        check(unchanged, RuntimeError, "dictionary changed size during iteration")
-        entry: int = self._entry
-        while unsigned_less(entry, mapping._used):
-            if buffer_get(mapping._hashes, entry) != DELETED:
-                message = "dictionary keys changed during iteration"
-                check(self._left > 0 or self._way < 0, RuntimeError, message)
-                self._left -= 1
-                self._entry = entry + self._way
-                return entry
-            entry += self._way
-        self._finished = True
-        return -1
-
-
-class KeyIterator(_EntryIterator):
-    def _step(self) -> Any:
-        entry = self._advance()
-        return done() if entry < 0 else buffer_get(self._mapping._keys, entry)
-
-
-class ValueIterator(_EntryIterator):
-    def _step(self) -> Any:
-        entry = self._advance()
-        return done() if entry < 0 else buffer_get(self._mapping._values, entry)
-
-
-class ItemIterator(_EntryIterator):
-    def _step(self) -> Any:
-        entry = self._advance()
-        if entry < 0:
-            return done()
-        return buffer_get(self._mapping._keys, entry), buffer_get(self._mapping._values, entry)
+MIRRORS = "_collections_abc"
 
 
 class _View:
@@ -96,7 +44,7 @@ class _SetView(_View):
     def __and__(self, other: Any, /) -> Any:
         if is_instance(other, set) and type(other) is set and len(self) <= len(other):
             return other.intersection(self)
-        if is_instance(other, _SetView) and len(other) > len(self):
+        if is_instance(other, (dict_keys, dict_items)) and len(other) > len(self):
             return {item for item in self if item in other}
         return {item for item in other if item in self}
 
@@ -134,27 +82,31 @@ class _SetView(_View):
         return not any(item in self for item in other)
 
     def __eq__(self, other: Any, /) -> Any:
-        if not is_instance(other, (set, frozenset, _SetView)):
+        if not is_instance(other, (set, frozenset, dict_keys, dict_items)):
             return NotImplemented
         return len(self) == len(other) and _within(self, other)
 
+    def __ne__(self, other: Any, /) -> Any:
+        equal = self.__eq__(other)
+        return NotImplemented if equal is NotImplemented else not equal
+
     def __le__(self, other: Any, /) -> Any:
-        if not is_instance(other, (set, frozenset, _SetView)):
+        if not is_instance(other, (set, frozenset, dict_keys, dict_items)):
             return NotImplemented
         return len(self) <= len(other) and _within(self, other)
 
     def __lt__(self, other: Any, /) -> Any:
-        if not is_instance(other, (set, frozenset, _SetView)):
+        if not is_instance(other, (set, frozenset, dict_keys, dict_items)):
             return NotImplemented
         return len(self) < len(other) and _within(self, other)
 
     def __ge__(self, other: Any, /) -> Any:
-        if not is_instance(other, (set, frozenset, _SetView)):
+        if not is_instance(other, (set, frozenset, dict_keys, dict_items)):
             return NotImplemented
         return len(self) >= len(other) and _within(other, self)
 
     def __gt__(self, other: Any, /) -> Any:
-        if not is_instance(other, (set, frozenset, _SetView)):
+        if not is_instance(other, (set, frozenset, dict_keys, dict_items)):
             return NotImplemented
         return len(self) > len(other) and _within(other, self)
 

@@ -1,16 +1,13 @@
-"""`dict`: entries in the order of insertion, found through a `hash_index` table."""
+"""`dict`: entries in the order of insertion, found through a `hash_index` table.
+
+Known keys are forgotten once hashed, so that all keys of one type share the code that searches.
+"""
 
 from typing import Any
 
 from .describing import describe
-from .dict_views import (
-    DELETED,
-    ItemIterator,
-    KeyIterator,
-    dict_items,
-    dict_keys,
-    dict_values,
-)
+from .dict_iterators import DELETED, ItemIterator, KeyIterator
+from .dict_views import dict_items, dict_keys, dict_values
 from .hash_index import entry_in, link, new_table, read_slot, tag_in, tag_of, unlink
 from .intrinsics import (
     address_to_int,
@@ -195,10 +192,10 @@ class dict(Unordered):
         return length
 
     def __contains__(self, key: Any, /) -> bool:
-        return self._find(key, hash(key)) >= 0
+        return self._find(forget(key), hash(key)) >= 0
 
     def __getitem__(self, key: Any, /) -> Any:
-        entry = self._find(key, hash(key))
+        entry = self._find(forget(key), hash(key))
         if entry >= 0:
             return buffer_get(self._values, entry)
         if has_method(self, "__missing__"):
@@ -206,7 +203,7 @@ class dict(Unordered):
         raise KeyError(key)
 
     def get(self, key: Any, default: Any = None, /) -> Any:
-        entry = self._find(key, hash(key))
+        entry = self._find(forget(key), hash(key))
         return buffer_get(self._values, entry) if entry >= 0 else default
 
     def __iter__(self) -> Any:
@@ -227,21 +224,23 @@ class dict(Unordered):
     # Writing
 
     def __setitem__(self, key: Any, value: Any, /) -> None:
-        code = hash(key)
+        self._assign(forget(key), hash(key), forget(value))
+
+    _store = __setitem__
+
+    def _assign(self, key: Any, code: int, value: Any) -> None:
         entry = self._find(key, code)
         if entry >= 0:
             buffer_set(self._values, entry, value)
         else:
             self._add(key, code, value)
 
-    _store = __setitem__
-
     def setdefault(self, key: Any, default: Any = None, /) -> Any:
-        code = hash(key)
+        key, code = forget(key), hash(key)
         entry = self._find(key, code)
         if entry >= 0:
             return buffer_get(self._values, entry)
-        self._add(key, code, default)
+        self._add(key, code, forget(default))
         return default
 
     def _store_all(self, pairs: Any) -> None:
@@ -280,13 +279,13 @@ class dict(Unordered):
     # Removing
 
     def __delitem__(self, key: Any, /) -> None:
-        entry = self._find(key, hash(key))
+        entry = self._find(forget(key), hash(key))
         if entry < 0:
             raise KeyError(key)
         self._delete(entry)
 
     def pop(self, key: Any, default: Any = Missing, /) -> Any:
-        entry = self._find(key, hash(key))
+        entry = self._find(forget(key), hash(key))
         if entry >= 0:
             value = buffer_get(self._values, entry)
             self._delete(entry)

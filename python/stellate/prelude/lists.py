@@ -52,6 +52,7 @@ from .support import WORD_MAX, Missing, index
 
 MIRRORS = "builtins"
 
+_FIRST_CAPACITY = 4
 _BAD_STORE = "list assignment index out of range"
 _BAD_COUNT = "can't multiply sequence by non-int of type '{}'"
 
@@ -66,9 +67,9 @@ class list:
 
     def __new__(cls, /, *args: Any, **keywords: Any) -> Any:
         self = allocate(cls)
-        self._items = new_buffer(0)
+        self._items = new_buffer(_FIRST_CAPACITY)
         self._length = 0
-        self._capacity = 0
+        self._capacity = _FIRST_CAPACITY
         return self
 
     def __init__(self, values: Any = Missing, /) -> None:
@@ -87,21 +88,21 @@ class list:
         if is_instance(key, slice):
             items, count = sliced(self, key)
             return wrap_list(items, count, count)
-        position = position_in(self, key, "list index out of range")
+        position = position_in(self, forget(key), "list index out of range")
         return buffer_get(self._items, position)
 
     def __setitem__(self, key: Any, value: Any, /) -> None:
         if is_instance(key, slice):
             self._assign_slice(key, value)
         else:
-            position = position_in(self, key, _BAD_STORE)
+            position = position_in(self, forget(key), _BAD_STORE)
             buffer_set(self._items, position, value)
 
     def __delitem__(self, key: Any, /) -> None:
         if is_instance(key, slice):
             self._delete_slice(key)
         else:
-            self._delete(position_in(self, key, _BAD_STORE))
+            self._delete(position_in(self, forget(key), _BAD_STORE))
 
     def __iter__(self) -> Any:
         return ForwardIterator(self)
@@ -148,7 +149,7 @@ class list:
 
     def _grow(self) -> None:
         capacity = self._capacity
-        self._reallocate(2 * capacity if capacity > 2 else 4)
+        self._reallocate(max(2 * capacity, _FIRST_CAPACITY))
 
     def _reserve(self, total: int) -> None:
         """Make room for `total` items in all."""

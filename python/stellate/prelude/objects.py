@@ -8,6 +8,7 @@ from .intrinsics import (
     check,
     delete_attribute,
     delete_field,
+    forget,
     full_name_of,
     get_attribute,
     has_attribute,
@@ -105,9 +106,15 @@ class object:
 class type:
     """Cannot create classes."""
 
+    _qualname: str
+
     @property
     def __name__(self) -> str:
         return name_of(self)
+
+    @property
+    def __qualname__(self) -> str:
+        return self._qualname
 
     def __repr__(self) -> str:
         return f"<class '{full_name_of(self)}'>"
@@ -132,7 +139,8 @@ def hash(value: Any, /) -> Any:
     """Strings and `None` hash to numbers of our own."""
     if not has_method(value, "__hash__"):
         type_error("unhashable type: '{}'", value)
-    code = call_method(value, "__hash__")
+    # Only the hash of a string is worth computing while compiling.
+    code = forget(call_method(value if is_instance(value, str) else forget(value), "__hash__"))
     if is_word(code):
         return -2 if code == -1 else code
     if not is_instance(code, int):

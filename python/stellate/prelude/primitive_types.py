@@ -5,6 +5,7 @@ from typing import Any
 from .intrinsics import (
     bind,
     full_name_of,
+    has_field,
     identity,
     is_instance,
     items_of,
@@ -39,9 +40,15 @@ class NotImplementedType:
 
 
 class FunctionType:
+    _name: str
+
     @property
     def __name__(self) -> str:
-        return name_of(self)
+        return self._name if has_field(self, "%name") else name_of(self)
+
+    @__name__.setter
+    def __name__(self, name: str) -> None:
+        self._name = name
 
     def __get__(self, instance: Any, owner: Any = None, /) -> Any:
         return self if instance is None else bind(self, instance)
@@ -63,8 +70,8 @@ class MethodType(Unordered):
         return items_of(self)[1]
 
     @property
-    def __name__(self) -> str:
-        return name_of(self.__func__)
+    def __name__(self) -> Any:
+        return self.__func__.__name__
 
     def __eq__(self, other: Any, /) -> Any:
         if not is_instance(other, MethodType):

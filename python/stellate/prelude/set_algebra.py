@@ -6,14 +6,14 @@ Each visits its operands in the order that CPython does, which decides the order
 from typing import Any
 
 from .describing import describe
-from .intrinsics import is_instance, is_packed, name_of, same_object
+from .intrinsics import forget, is_instance, is_packed, name_of, same_object
 from .set_table import EntryIterator, SetIterator, SetTable, new_set
 
 
 class SetAlgebra(SetTable):
     def __contains__(self, key: Any, /) -> bool:
         key = searchable(key)
-        return self._find(key, hash(key)) >= 0
+        return self._find(forget(key), hash(key)) >= 0
 
     def _like(self) -> Any:
         """An empty set or frozenset. Operations never give an instance of a subclass."""

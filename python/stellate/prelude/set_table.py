@@ -225,6 +225,7 @@ class SetTable:
         hashes, states = new_buffer(size), new_buffer(size)
         slot = 0
         while slot < size:
+            buffer_set(hashes, slot, forget(0))
             buffer_set(states, slot, forget(EMPTY))
             slot += 1
         self._keys, self._hashes, self._states, self._mask = keys, hashes, states, size - 1

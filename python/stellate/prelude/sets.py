@@ -3,6 +3,7 @@
 from typing import Any
 
 from .intrinsics import (
+    forget,
     is_instance,
     same_object,
     shift_left,
@@ -35,15 +36,15 @@ class set(SetAlgebra):
         return self._copy()
 
     def add(self, key: Any, /) -> None:
-        self._add(key, hash(key))
+        self._add(forget(key), hash(key))
 
     def discard(self, key: Any, /) -> None:
-        key = searchable(key)
-        self._discard(key, hash(key))
+        sought = searchable(key)
+        self._discard(forget(sought), hash(sought))
 
     def remove(self, key: Any, /) -> None:
         sought = searchable(key)
-        if not self._discard(sought, hash(sought)):
+        if not self._discard(forget(sought), hash(sought)):
             raise KeyError(key)
 
     def pop(self) -> Any:

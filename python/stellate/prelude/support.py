@@ -4,6 +4,8 @@ from typing import Any
 
 from .intrinsics import (
     PYTHON,
+    allocate,
+    buffer_get,
     call_method,
     check,
     done,
@@ -20,6 +22,10 @@ from .intrinsics import (
 
 WORD_MAX = 0x7FFF_FFFF_FFFF_FFFF
 WORD_MIN = -0x8000_0000_0000_0000
+
+_TOO_FEW = "not enough values to unpack (expected {}, got {})"
+_TOO_MANY = "too many values to unpack (expected {})"
+_TOO_MANY_COUNTED = "too many values to unpack (expected {}, got {})"
 
 
 class Missing:
@@ -97,11 +103,15 @@ def step(iterator: Any) -> Any:
 class Unpacker:
     """Hands out exactly `count` items of an iterable."""
 
+    def __new__(cls, value: Any, count: int) -> Any:
+        if type(value) is list or type(value) is tuple:
+            return _BufferUnpacker(value, count)
+        return allocate(cls)
+
     def __init__(self, value: Any, count: int) -> None:
         _require_unpackable(value)
-        if PYTHON >= (3, 14) and is_instance(value, (list, tuple, dict)):
-            message = "too many values to unpack (expected {}, got {})"
-            check(len(value) <= count, ValueError, message, count, len(value))
+        if PYTHON >= (3, 14) and type(value) is dict:
+            check(len(value) <= count, ValueError, _TOO_MANY_COUNTED, count, len(value))
         self._iterator = iterate(value)
         self._count = count
         self._taken = 0
@@ -111,12 +121,32 @@ class Unpacker:
         if not is_done(item):
             self._taken += 1
             return item
-        message = "not enough values to unpack (expected {}, got {})"
-        check(False, ValueError, message, self._count, self._taken)
+        check(False, ValueError, _TOO_FEW, self._count, self._taken)
 
     def _finish(self) -> None:
         exhausted = is_done(step(self._iterator))
-        check(exhausted, ValueError, "too many values to unpack (expected {})", self._count)
+        check(exhausted, ValueError, _TOO_MANY, self._count)
+
+
+@machine_ints
+class _BufferUnpacker:
+    """Unpacks a list, or a tuple of unknown length, after a single test."""
+
+    def __init__(self, sequence: Any, count: int) -> None:
+        length = sequence._length
+        if length != count:
+            check(length > count, ValueError, _TOO_FEW, count, length)
+            check(PYTHON < (3, 14), ValueError, _TOO_MANY_COUNTED, count, length)
+            check(False, ValueError, _TOO_MANY, count)
+        self._items = sequence._items
+        self._taken = 0
+
+    def _take(self) -> Any:
+        self._taken += 1
+        return buffer_get(self._items, self._taken - 1)
+
+    def _finish(self) -> None:
+        pass
 
 
 @machine_ints
@@ -248,13 +278,3 @@ def _bound(value: Any, default: int, length: int, lowest: int) -> int:
     if bound < 0:
         return bound + length if bound + length >= 0 else lowest
     return bound if bound < length else length + lowest
-
-
-# Exceptions
-
-
-class HostError(BaseException):
-    """An exception that the interpreter raised, while compiled code handles it."""
-
-    def __init__(self, token: Any) -> None:
-        self._token = token

@@ -13,6 +13,7 @@ from .intrinsics import (
     check,
     count_items,
     done,
+    forget,
     has_method,
     is_instance,
     is_known,
@@ -90,7 +91,8 @@ class tuple:
             type_error("tuple indices must be integers or slices, not {}", key)
         if is_packed(self):
             return items_of(self)[index(key, IndexError)]
-        return buffer_get(self._items, position_in(self, key, "tuple index out of range"))
+        position = position_in(self, forget(key), "tuple index out of range")
+        return buffer_get(self._items, position)
 
     def __iter__(self) -> Any:
         return _PackedIterator(items_of(self)) if is_packed(self) else ForwardIterator(self)
