@@ -125,7 +125,7 @@ class _Memoized(Adapter):
 
     def describe(self, value: Any) -> _Description:
         is_plain = value.cache_parameters() == {"maxsize": None, "typed": False}
-        return ("memoizing.Memoized", None) if is_plain else None
+        return "memoizing.Memoized" if is_plain else "memoizing.Unreachable", None
 
     def field(self, value: Any, name: str) -> Any:
         if name == "_results":
@@ -136,6 +136,21 @@ class _Memoized(Adapter):
     def write_back(self, value: Any, fields: dict[str, Any]) -> None:
         pass
 
+    def create(self, cls: Any, variant: Any, fields: dict[str, Any]) -> Any:
+        created = functools.lru_cache(fields["_limit"])(fields["_function"])
+        if fields["_limit"] is None:
+            self.field(created, "_results").update(fields.get("_results", {}))
+        return created
+
+
+class _Record(Adapter):
+    """One of the named tuples of `sys`, whose fields are written in C."""
+
+    is_namespace = True
+
+    def field(self, value: Any, name: str) -> Any:
+        return getattr(value, name)
+
 
 ADAPTERS: dict[str, Adapter] = {
     "files.TextFile": _TextFile(),
@@ -145,6 +160,9 @@ ADAPTERS: dict[str, Adapter] = {
     "queue.LifoQueue": _Queue(),
     "queue.PriorityQueue": _Queue(),
     "functools._lru_cache_wrapper": _Memoized(),
+    "memoizing.Memoized": _Memoized(),
+    "memoizing.Unreachable": _Memoized(),
+    "sys.float_info": _Record(),
     "functools.partial": _Fields(
         lambda cls, fields: cls(
             fields["_function"], *fields["_arguments"], **dict(fields["_keywords"])

@@ -10,12 +10,14 @@ MIRRORS = "contextlib"
 
 def contextmanager(func: Any) -> Any:
     """What the function returns cannot be used as a decorator."""
-    return lambda *args, **keywords: _GeneratorContext(func(*args, **keywords))
+    return lambda *args, **keywords: _GeneratorContextManager(func, args, keywords)
 
 
-class _GeneratorContext:
-    def __init__(self, generator: Any) -> None:
-        self._generator = generator
+class _GeneratorContextManager:
+    """The real `contextmanager` calls this too, for functions that were decorated outside."""
+
+    def __init__(self, func: Any, args: Any, kwds: Any) -> None:
+        self._generator = func(*args, **kwds)
 
     def __enter__(self) -> Any:
         value = step(self._generator)

@@ -1,8 +1,11 @@
 """`copy`."""
 
+import dataclasses
 from collections import defaultdict, deque
 from enum import Enum
+from queue import Queue
 from random import Random
+from types import FunctionType, MethodType
 from typing import Any
 
 from .intrinsics import (
@@ -15,7 +18,6 @@ from .intrinsics import (
     has_method,
     identity,
     int_to_address,
-    is_callable,
     is_foreign,
     is_instance,
     is_packed,
@@ -26,6 +28,7 @@ from .intrinsics import (
     set_field,
     unsupported,
 )
+from .memoizing import Memoized
 
 MIRRORS = "copy"
 
@@ -49,19 +52,19 @@ def deepcopy(x: Any, memo: Any = None) -> Any:
 
 def replace(obj: Any, /, **changes: Any) -> Any:
     """From Python 3.13."""
-    return obj._replace(**changes) if has_method(obj, "%replace") else obj.__replace__(**changes)
+    return obj.__replace__(**changes)
 
 
 def _is_atom(value: Any) -> bool:
-    if value is None or is_instance(value, (int, float, complex, str, range, type, Enum)):
+    if value is None or is_instance(value, (int, float, complex, str, range, type, Enum, Memoized)):
         return True
     if is_foreign(value):
         unsupported("compiled code cannot copy a `{}`", value)
-    return is_callable(value) and not has_method(value, "__call__")
+    return is_instance(value, FunctionType)
 
 
 def _copy(value: Any) -> Any:
-    if _is_atom(value) or is_packed(value) or is_instance(value, (tuple, frozenset)):
+    if _is_atom(value) or is_packed(value) or is_instance(value, (tuple, frozenset, MethodType)):
         return value
     if has_method(value, "__copy__"):
         return call_method(value, "__copy__")
@@ -88,7 +91,7 @@ def _blank(value: Any) -> Any:
         if is_instance(value, deque):
             twin._maxlen = value._maxlen
         return twin
-    if _customises_pickling(value) or has_method(value, "%step"):
+    if _customises_pickling(value) or has_method(value, "%step") or is_instance(value, Queue):
         unsupported("compiled code cannot copy a `{}` unless it defines the copy's method", value)
     return cls.__new__(cls)
 
@@ -97,6 +100,9 @@ def _customises_pickling(value: Any) -> bool:
     cls: Any = type(value)
     if cls.__reduce__ is not object.__reduce__ or cls.__reduce_ex__ is not object.__reduce_ex__:
         return True
+    if cls.__getstate__ is get_attribute(dataclasses, "_dataclass_getstate"):
+        # A frozen dataclass with slots gets this pair of methods, which change nothing.
+        return cls.__setstate__ is not get_attribute(dataclasses, "_dataclass_setstate")
     if cls.__getstate__ is not object.__getstate__ or has_method(value, "__setstate__"):
         return True
     return has_method(value, "__getnewargs__") or has_method(value, "__getnewargs_ex__")
@@ -136,6 +142,8 @@ def _deep_copy(value: Any, copies: Any) -> Any:
         if is_packed(value):
             return pack(type(value), *_deep_items(items_of(value), copies))
         return tuple([_deep(item, copies) for item in value])
+    if is_instance(value, MethodType):
+        return _deep_method(value, copies)
     if is_packed(value):
         return value
     if identity(value) in copies:
@@ -151,6 +159,16 @@ def _deep_copy(value: Any, copies: Any) -> Any:
     if type(twin) is not type(value):
         unsupported("`{}.__deepcopy__` has to return an object of the same class", value)
     return _remember(copies, identity(value), select(True, twin, value))
+
+
+def _deep_method(method: Any, copies: Any) -> Any:
+    """A method that is written in C keeps its object."""
+    function, receiver = method.__func__, method.__self__
+    if function is Random.random or function is Random.getrandbits or _is_atom(receiver):
+        return method
+    if is_instance(receiver, (list, dict, set, deque)):
+        unsupported("compiled code cannot copy a method of a `{}`", receiver)
+    return MethodType(function, _deep(receiver, copies))
 
 
 def _deep_items(items: Any, copies: Any) -> Any:

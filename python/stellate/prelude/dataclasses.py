@@ -25,7 +25,7 @@ def is_dataclass(obj: Any) -> bool:
 
 def replace(obj: Any, /, **changes: Any) -> Any:
     _require_instance(obj, "replace() should be called on dataclass instances")
-    return obj._replace(**changes)
+    return type(obj)._replace(obj, **changes)
 
 
 def astuple(obj: Any) -> Any:

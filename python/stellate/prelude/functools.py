@@ -64,8 +64,8 @@ def _names(pairs: Any, name: str) -> bool:
 
 def update_wrapper(wrapper: Any, wrapped: Any) -> Any:
     """Copies only `__name__`, and sets `__wrapped__`."""
-    set_field(wrapper, "__name__", wrapped.__name__)
-    set_field(wrapper, "__wrapped__", wrapped)
+    wrapper.__name__ = wrapped.__name__
+    wrapper.__wrapped__ = wrapped
     return wrapper
 
 

@@ -1,10 +1,9 @@
 """The subclasses of `dict` in `collections`."""
 
-from heapq import nlargest
 from typing import Any
 
 from .describing import describe
-from .dict_views import DELETED
+from .dict_iterators import DELETED
 from .dicts import dict
 from .intrinsics import (
     PYTHON,
@@ -82,9 +81,8 @@ class Counter(dict):
         return sum(self.values())
 
     def most_common(self, n: Any = None) -> Any:
-        if n is None:
-            return sorted(self.items(), key=_count_of, reverse=True)
-        return nlargest(n, self.items(), key=_count_of)
+        ranked = sorted(self.items(), key=_count_of, reverse=True)
+        return ranked if n is None else ranked[: max(n, 0)]
 
     def elements(self) -> Any:
         return (key for key, count in self.items() for _ in range(count))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .arguments import forget_all
-from .intrinsics import bind, buffer_get, is_packed
+from .intrinsics import bind, buffer_get, is_packed, unsupported
 
 
 class Memoized:
@@ -53,3 +53,15 @@ def _key(args: Any) -> Any:
     if is_packed(args) and len(args) == 1 and (type(args[0]) is int or type(args[0]) is str):
         return args[0]
     return args
+
+
+class Unreachable:
+    """A cache of the host whose contents compiled code could not hand back."""
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        return self
+
+    def __call__(self, /, *args: Any, **keywords: Any) -> Any:
+        unsupported(
+            "compiled code cannot use an `lru_cache` that has a limit; use `functools.cache`"
+        )

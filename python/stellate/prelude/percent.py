@@ -29,6 +29,7 @@ _KEY_END = 16
 _FINISHED = -1
 _STAR = -2
 
+_C_INT = 0x8000_0000
 _TOO_FEW = "not enough arguments for format string"
 
 
@@ -98,6 +99,7 @@ def _feed(cursor: Any, template: str, value: Any) -> Any:
         return text + checked(native.percent_advance(cursor, template))
     if not is_instance(value, int):
         raise TypeError("* wants int")
+    check(-_C_INT <= value < _C_INT, OverflowError, "Python int too large to convert to C int")
     native.percent_star(cursor, index(value))
     return ""
 

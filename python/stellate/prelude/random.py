@@ -36,10 +36,12 @@ from .intrinsics import (
     unsupported,
 )
 from .support import Missing, as_integer, index
-from .twister import STATE_SIZE, WORDS, new_state, next_float, next_word
+from .twister import STATE_SIZE, WORDS, new_state, next_float, next_word, skip_words_from
 
 MIRRORS = "random"
 
+# If only words below this are accepted, a branch on each one is mispredicted too often.
+_OFTEN_REJECTED = 0xD800_0000
 _TAU = 6.283185307179586
 # 4 * exp(-1/2) / sqrt(2), log(4) and 1 + log(4.5)
 _RATIO_BOUND = 1.7155277699214135
@@ -138,7 +140,7 @@ class Random:
         if promotes_ints():
             return _many_bits(self, forget(count))
         check(count == 64, OverflowError, "{} random bits need `bigint=True`", count)
-        return join_words(0, _bits(self, 64))
+        return _wide_bits(self, count)
 
     def randrange(self, start: Any, stop: Any = None, step: Any = Missing) -> Any:
         """Takes no floats, which Python 3.11 still accepts with a warning."""
@@ -329,6 +331,12 @@ def _bits(generator: Any, count: int) -> Any:
     return shift_left(unsigned_shift_right(next_word(generator), 64 - count), 32) | low
 
 
+def _wide_bits(generator: Any, count: int) -> int:
+    """An `int` of 1 to 127 random bits, held in 128."""
+    low = _bits(generator, min(count, 64))
+    return join_words(_bits(generator, count - 64) if count > 64 else 0, low)
+
+
 def _many_bits(generator: Any, count: int) -> Any:
     number = 0
     for done in range(0, count, 32):
@@ -344,7 +352,7 @@ def _below(generator: Any, limit: Any) -> Any:
     if is_word(limit):
         return _word_below(generator, limit)
     while True:
-        number = generator.getrandbits(limit.bit_length())
+        number = (_many_bits if promotes_ints() else _wide_bits)(generator, limit.bit_length())
         if number < limit:
             return number
 
@@ -352,6 +360,8 @@ def _below(generator: Any, limit: Any) -> Any:
 @machine_ints
 def _word_below(generator: Any, limit: int) -> Any:
     count = 64 - leading_zeros(limit)
+    if count <= 32 and (bound := shift_left(limit, 32 - count)) < _OFTEN_REJECTED:
+        skip_words_from(generator, bound)
     while True:
         number = _bits(generator, count)
         if number < limit:

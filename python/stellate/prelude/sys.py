@@ -26,19 +26,3 @@ def setrecursionlimit(limit: Any, /) -> None:
 
 def intern(string: str, /) -> str:
     return string
-
-
-class float_info:
-    """Has the fields, but is not a tuple."""
-
-    max = 1.7976931348623157e308
-    max_exp = 1024
-    max_10_exp = 308
-    min = 2.2250738585072014e-308
-    min_exp = -1021
-    min_10_exp = -307
-    dig = 15
-    mant_dig = 53
-    epsilon = 2.220446049250313e-16
-    radix = 2
-    rounds = 1

@@ -6,7 +6,16 @@ keeps the last of the old outputs just before the new ones.
 
 from typing import Any
 
-from .intrinsics import int_to_float, load_private, machine_ints, native, new_memory, rarely
+from .intrinsics import (
+    int_to_float,
+    load_private,
+    machine_ints,
+    native,
+    new_memory,
+    rarely,
+    select,
+    trailing_zeros,
+)
 
 WORDS = 624
 STATE_SIZE = 5024
@@ -40,3 +49,16 @@ def next_float(generator: Any) -> float:
     high = load_private("u32", state, _OUTPUTS + 4 * position) >> 5
     low = load_private("u32", state, _OUTPUTS + 4 * position + 4) >> 6
     return int_to_float(high << 26 | low) * 1.1102230246251565e-16
+
+
+@machine_ints
+def skip_words_from(generator: Any, bound: int) -> None:
+    """Pass over up to four words that are at least `bound`, with no branch to mispredict."""
+    state, position = generator._state, generator._position
+    if position <= WORDS - 4:
+        at = _OUTPUTS + 4 * position
+        first = select(load_private("u32", state, at) < bound, 1, 0)
+        second = select(load_private("u32", state, at + 4) < bound, 2, 0)
+        third = select(load_private("u32", state, at + 8) < bound, 4, 0)
+        fourth = select(load_private("u32", state, at + 12) < bound, 8, 0)
+        generator._position = position + trailing_zeros(first | second | third | fourth | 16)

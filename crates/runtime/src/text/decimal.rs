@@ -1,6 +1,9 @@
 //! Floats as decimal digits, in fixed or scientific notation.
 
+use std::fmt::Write;
 use std::iter::repeat_n;
+
+use num_traits::Float;
 
 use super::outcome::{Failure, Outcome};
 
@@ -63,7 +66,8 @@ impl Style {
         match self.notation {
             Notation::Fixed(places) => {
                 let shown = places.min(EXACT_PLACES);
-                let mut text = format!("{value:.shown$}");
+                let mut text =
+                    short_fixed(value, shown).unwrap_or_else(|| format!("{value:.shown$}"));
                 push_zeros(&mut text, places - shown)?;
                 text.extend((places == 0 && self.alternate).then_some('.'));
                 Ok(text)
@@ -107,6 +111,21 @@ impl Style {
         }
         text + &format!("e{:+03}", point - 1)
     }
+}
+
+/// Fixed notation where 128 bits hold it exactly, which is several times quicker than in general.
+fn short_fixed(value: f64, places: usize) -> Option<String> {
+    let (mantissa, exponent, _) = value.integer_decode();
+    let shift = u32::try_from(-exponent).ok().filter(|shift| (1..127).contains(shift))?;
+    let scaled = u128::from(mantissa) * u128::from(10u64.checked_pow(places as u32)?);
+    let is_odd = scaled >> shift & 1;
+    let rounded = u64::try_from((scaled + (1 << (shift - 1)) - 1 + is_odd) >> shift).ok()?;
+    let mut text = String::with_capacity(32);
+    write!(text, "{rounded:0digits$}", digits = places + 1).ok()?;
+    if places > 0 {
+        text.insert(text.len() - places, '.');
+    }
+    Some(text)
 }
 
 /// At least one digit. The number is `0.text` times ten to the power of `point`.

@@ -85,12 +85,12 @@ pub fn string(
 fn format_int(value: &BigInt, digit_limit: i64, spec: &[u32], subject: Subject) -> Outcome {
     let spec = Spec::parse(spec, subject)?;
     let kind = spec.kind.unwrap_or('d');
-    if "eEfFgG%".contains(kind) {
+    if matches!(kind, 'e'..='g' | 'E'..='G' | '%') {
         let real = value.to_f64().filter(|real| real.is_finite());
         let real = real.ok_or(Failure::Overflow("int too large to convert to float"))?;
         return format_float(real, spec, subject);
     }
-    if !"bcdnoxX".contains(kind) {
+    if !matches!(kind, 'b'..='d' | 'n' | 'o' | 'x' | 'X') {
         return subject.unknown_kind(kind);
     }
     if spec.precision.is_some() {
@@ -114,7 +114,7 @@ fn format_character(value: &BigInt, spec: Spec) -> Outcome {
         return invalid("Alternate form (#) not allowed with integer format specifier 'c'");
     }
     match value.to_i64() {
-        Some(code @ 0..0x11_0000) => spec.pad("", &[code as u32]),
+        Some(code @ 0..0x11_0000) => spec.pad_text(&[code as u32]),
         Some(_) => Err(Failure::Overflow("%c arg not in range(0x110000)")),
         None => Err(Failure::Overflow("Python int too large to convert to C long")),
     }
@@ -138,6 +138,7 @@ pub fn int_digits(value: &BigInt, kind: char, digit_limit: i64) -> Outcome<Strin
         'o' => magnitude.to_str_radix(8),
         'x' => magnitude.to_str_radix(16),
         'X' => magnitude.to_str_radix(16).to_ascii_uppercase(),
+        _ if let Some(word) = magnitude.to_u64() => word.to_string(),
         _ => {
             let fits = |digits: u64| digit_limit == 0 || digits <= digit_limit as u64;
             // A digit takes fewer than 4 bits, so a hopeless conversion is never started.
@@ -158,7 +159,7 @@ fn float_style(spec: &Spec, subject: Subject) -> Outcome<Style> {
     let notation = match kind {
         None => spec.precision.map_or(Notation::Shortest, Notation::General),
         Some('%') => Notation::of('f', spec.precision),
-        Some(kind) if "eEfFgGn".contains(kind) => Notation::of(kind, spec.precision),
+        Some(kind @ ('e'..='g' | 'E'..='G' | 'n')) => Notation::of(kind, spec.precision),
         Some(kind) => return subject.unknown_kind(kind),
     };
     if spec.precision.is_some_and(|precision| precision > i32::MAX as usize) {
@@ -206,7 +207,7 @@ fn format_complex(real: f64, imaginary: f64, spec: &[u32], subject: Subject) -> 
         let sum = [part(real, spec.sign)?, part(imaginary, Some('+'))?, unit].concat();
         if like_repr { widen("(").chain(sum).chain(widen(")")).collect() } else { sum }
     };
-    spec.pad("", &text)
+    spec.pad_text(&text)
 }
 
 fn format_string(text: &[u32], spec: &[u32], subject: Subject) -> Outcome {
@@ -224,7 +225,7 @@ fn format_string(text: &[u32], spec: &[u32], subject: Subject) -> Outcome {
 }
 
 pub fn truncate_and_pad(text: &[u32], spec: Spec) -> Outcome {
-    spec.pad("", &text[..text.len().min(spec.precision.unwrap_or(usize::MAX))])
+    spec.pad_text(&text[..text.len().min(spec.precision.unwrap_or(usize::MAX))])
 }
 
 #[cfg(test)]

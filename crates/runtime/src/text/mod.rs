@@ -15,6 +15,8 @@ mod spec;
 mod template;
 mod unicode;
 
+pub use self::search::hash as str_hash;
+
 pub(crate) use format::float_repr;
 use num_bigint::BigInt;
 use outcome::Text;

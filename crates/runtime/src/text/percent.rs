@@ -163,7 +163,7 @@ impl Cursor {
     fn string(&self, text: &[u32]) -> Outcome {
         match letter(self.conversion) {
             's' | 'r' | 'a' => truncate_and_pad(text, self.layout(false)),
-            'c' => self.layout(false).pad("", text),
+            'c' => self.layout(false).pad_text(text),
             other => invalid(format!(
                 "unsupported format character '{}' ({:#x}) at index {}",
                 if ('\x1f'..='~').contains(&other) { other } else { '?' },

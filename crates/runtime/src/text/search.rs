@@ -1,9 +1,6 @@
 //! Comparing, hashing and searching strings.
 
-use std::hash::BuildHasher;
 use std::ops::Range;
-
-use rustc_hash::FxBuildHasher;
 
 use super::unicode::is_space;
 
@@ -20,7 +17,20 @@ pub fn compare(left: &[u32], right: &[u32]) -> i64 {
 
 /// Never negative, and 0 for the empty string as in CPython.
 pub fn hash(text: &[u32]) -> i64 {
-    if text.is_empty() { 0 } else { (FxBuildHasher.hash_one(text) >> 1) as i64 }
+    let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
+    // One folded multiplication takes in four code points. The constants are digits of pi.
+    let absorb = |state: u64, &[a, b, c, d]: &[u32; 4]| {
+        let product = u128::from(pair(a, b) ^ 0x243f_6a88_85a3_08d3)
+            * u128::from(pair(c, d) ^ 0x1319_8a2e_0370_7344 ^ state);
+        product as u64 ^ (product >> 64) as u64
+    };
+    let last = match *text {
+        [] => return 0,
+        [.., a, b, c, d] => [a, b, c, d],
+        [first, ..] => [first, text[text.len() / 2], text[text.len() - 1], 0],
+    };
+    let state = text[..text.len() - 1].as_chunks().0.iter().fold(text.len() as u64, absorb);
+    (absorb(state, &last) >> 1) as i64
 }
 
 /// The range that the `start` and `end` arguments of a method select, unless it is inverted.

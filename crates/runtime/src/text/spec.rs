@@ -1,7 +1,6 @@
 //! The format specification mini-language: its parser, and the padding and grouping that it asks for.
 
 use std::ffi::{CStr, c_char};
-use std::iter::repeat_n;
 
 use super::outcome::{Outcome, Text, invalid, letter, widen, with_room};
 use super::unicode::{Minor, decimal_value};
@@ -110,9 +109,13 @@ impl Spec {
         }
     }
 
-    /// Fills out to the width. `lead` is the sign and the prefix of a number.
-    pub fn pad(&self, lead: &str, body: &[u32]) -> Outcome {
-        let length = lead.len() + body.len();
+    pub fn pad_text(&self, body: &[u32]) -> Outcome {
+        self.pad("", body.len(), |text| text.extend_from_slice(body))
+    }
+
+    /// Fills out a body of `length` to the width. `lead` is the sign and the prefix of a number.
+    fn pad(&self, lead: &str, length: usize, write_body: impl FnOnce(&mut Text)) -> Outcome {
+        let length = lead.len() + length;
         let missing = self.width.saturating_sub(length);
         let (before, between) = match self.align {
             Align::Left => (0, 0),
@@ -122,8 +125,10 @@ impl Spec {
         };
         let fill = self.fill.unwrap_or(' '.into());
         let mut text = with_room(length + missing)?;
-        text.extend(repeat_n(fill, before).chain(widen(lead)).chain(repeat_n(fill, between)));
-        text.extend_from_slice(body);
+        text.resize(before, fill);
+        text.extend(widen(lead));
+        text.resize(text.len() + between, fill);
+        write_body(&mut text);
         text.resize(length + missing, fill);
         Ok(text)
     }
@@ -131,7 +136,9 @@ impl Spec {
     /// Groups and pads a number: its whole `digits`, then a `rest` such as `.5e+03`.
     pub fn lay_out(&self, lead: &str, digits: &str, rest: &str) -> Outcome {
         if self.grouping.or(self.fraction_grouping).is_none() && self.kind != Some('n') {
-            return self.pad(lead, &widen(digits).chain(widen(rest)).collect::<Text>());
+            return self.pad(lead, digits.len() + rest.len(), |text| {
+                text.extend(digits.bytes().chain(rest.bytes()).map(u32::from));
+            });
         }
         let marks = Marks::of(self);
         let mut tail = Text::new();
@@ -153,7 +160,7 @@ impl Spec {
         let least = if zeros { self.width.saturating_sub(lead.len() + tail.len()) } else { 0 };
         let mut body = if digits.is_empty() { Text::new() } else { marks.group(digits, least)? };
         body.extend(tail);
-        self.pad(lead, &body)
+        self.pad(lead, body.len(), |text| text.extend_from_slice(&body))
     }
 }
 
@@ -220,13 +227,13 @@ impl Marks {
 pub struct Reader<'a>(pub &'a [u32]);
 
 impl Reader<'_> {
-    /// Consumes the next character if it is one of `choices`.
+    /// Consumes the next character if it is one of `choices`, which are ASCII.
+    #[inline]
     pub fn take(&mut self, choices: &str) -> Option<char> {
-        let next = letter(*self.0.first()?);
-        choices.contains(next).then(|| {
-            self.0 = &self.0[1..];
-            next
-        })
+        let (&next, rest) = self.0.split_first()?;
+        let choice = choices.bytes().find(|&choice| u32::from(choice) == next)?;
+        self.0 = rest;
+        Some(choice.into())
     }
 
     pub fn number(&mut self) -> Outcome<Option<usize>> {
