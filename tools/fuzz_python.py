@@ -1,6 +1,7 @@
 """Runs random programs under CPython and Stellate, and shrinks those on which the two differ."""
 
 import argparse
+import os
 import re
 import sys
 import tempfile
@@ -21,6 +22,7 @@ def problem_with(source: str) -> str | None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "random_program.py")
         path.write_text(source, encoding="utf-8")
+        os.environ["STELLATE_CACHE_DIR"] = folder
         problem: str | None = difference(path, "case_random")
     return problem
 

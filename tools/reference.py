@@ -177,6 +177,8 @@ def paragraphs() -> Iterator[str]:
     for file in sorted(PRELUDE.rglob("*.py")):
         if mirrors := top_level(file).get("MIRRORS"):
             modules[ast.unparse(mirrors.node).strip("'")] |= public(top_level(file))
+    for own in [module for module in modules if module.startswith("stellate.")]:
+        del modules[own]
     yield HEADER + "\n" + ", ".join(f"[{m}](#{m.replace('.', '')})" for m in sorted(modules))
     for module, items in sorted(modules.items()):
         yield f"## {module}"

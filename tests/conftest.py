@@ -1,0 +1,11 @@
+"""Settings for the whole suite."""
+
+import pytest
+
+
+@pytest.fixture(autouse=True, scope="session")
+def private_cache(tmp_path_factory):
+    """Tests compile afresh, and leave the user's cache alone."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STELLATE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
