@@ -79,7 +79,9 @@ impl Listing {
                 &mut signatures,
                 format!("{} -> {}", specialisation.signature, specialisation.result),
             );
-            for assignment in &specialisation.assignments {
+            // Names with `%` are the compiler's own.
+            for assignment in specialisation.assignments.iter().filter(|a| !a.name.starts_with('%'))
+            {
                 let on_line = types.entry(file.line(assignment.span.start)).or_default();
                 push_new(on_line, format!("{}: {}", assignment.name, assignment.ty));
             }
