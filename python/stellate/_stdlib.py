@@ -121,17 +121,17 @@ class _Queue(Adapter):
 class _Memoized(Adapter):
     """A cache without a limit is a plain dict. One with a limit could not be written back."""
 
-    names = ("_function", "_limit", "_results")
+    names = ("_function", "_wrapped", "_limit", "_results")
 
     def describe(self, value: Any) -> _Description:
         is_plain = value.cache_parameters() == {"maxsize": None, "typed": False}
-        return "memoizing.Memoized" if is_plain else "memoizing.Unreachable", None
+        return "wrappers.Memoized" if is_plain else "wrappers.Unreachable", None
 
     def field(self, value: Any, name: str) -> Any:
         if name == "_results":
             held = gc.get_referents(value)
             return next(part for part in held if type(part) is dict and part is not vars(value))
-        return value.__wrapped__ if name == "_function" else None
+        return None if name == "_limit" else value.__wrapped__
 
     def write_back(self, value: Any, fields: dict[str, Any]) -> None:
         pass
@@ -160,8 +160,13 @@ ADAPTERS: dict[str, Adapter] = {
     "queue.LifoQueue": _Queue(),
     "queue.PriorityQueue": _Queue(),
     "functools._lru_cache_wrapper": _Memoized(),
-    "memoizing.Memoized": _Memoized(),
-    "memoizing.Unreachable": _Memoized(),
+    "wrappers.Memoized": _Memoized(),
+    "wrappers.Unreachable": _Memoized(),
+    "wrappers.Wrapper": _Fields(
+        lambda cls, fields: functools.wraps(fields["_wrapped"])(fields["_function"]),
+        _function=lambda wrapper: wrapper,
+        _wrapped=lambda wrapper: wrapper.__wrapped__,
+    ),
     "sys.float_info": _Record(),
     "functools.partial": _Fields(
         lambda cls, fields: cls(

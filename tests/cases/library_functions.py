@@ -174,7 +174,7 @@ def doubled(function):
 
 def decorate(x):
     wrapper = doubled(line)
-    return wrapper(x), wrapper.__name__, typing.cast(float, x)
+    return wrapper(x), wrapper.__name__, wrapper, typing.cast(float, x)
 
 
 def case_wraps():

@@ -28,7 +28,7 @@ from .intrinsics import (
     set_field,
     unsupported,
 )
-from .memoizing import Memoized
+from .wrappers import Wrapper
 
 MIRRORS = "copy"
 
@@ -56,7 +56,7 @@ def replace(obj: Any, /, **changes: Any) -> Any:
 
 
 def _is_atom(value: Any) -> bool:
-    if value is None or is_instance(value, (int, float, complex, str, range, type, Enum, Memoized)):
+    if value is None or is_instance(value, (int, float, complex, str, range, type, Enum, Wrapper)):
         return True
     if is_foreign(value):
         unsupported("compiled code cannot copy a `{}`", value)

@@ -12,8 +12,8 @@ from .intrinsics import (
     unsupported,
     with_keywords,
 )
-from .memoizing import Memoized
 from .support import Missing, iterate, step
+from .wrappers import Memoized, Wrapper
 
 MIRRORS = "functools"
 
@@ -62,16 +62,9 @@ def _names(pairs: Any, name: str) -> bool:
     return len(pairs) != 0 and (pairs[0][0] == name or _names(pairs[1:], name))
 
 
-def update_wrapper(wrapper: Any, wrapped: Any) -> Any:
-    """Copies only `__name__`, and sets `__wrapped__`."""
-    wrapper.__name__ = wrapped.__name__
-    wrapper.__wrapped__ = wrapped
-    return wrapper
-
-
 def wraps(wrapped: Any) -> Any:
-    """Copies only `__name__`, and sets `__wrapped__`."""
-    return lambda wrapper: update_wrapper(wrapper, wrapped)
+    """In compiled code, the result passes on only `__name__` and `__wrapped__`."""
+    return lambda wrapper: Wrapper(wrapper, wrapped)
 
 
 def cmp_to_key(mycmp: Any) -> Any:

@@ -1,31 +1,44 @@
-"""What `functools.cache` and `functools.lru_cache` make of a function."""
+"""What the decorators of `functools` make of a function."""
 
 from typing import Any
 
 from .arguments import forget_all
-from .intrinsics import bind, buffer_get, is_packed, unsupported
+from .intrinsics import bind, buffer_get, is_packed, keyword_items, unsupported
 
 
-class Memoized:
-    """The results are in a dict with CPython's keys, the most recently used last."""
+class Wrapper:
+    """A function that goes by the name of the one that it wraps."""
 
-    def __init__(self, function: Any, limit: Any) -> None:
+    def __init__(self, function: Any, wrapped: Any) -> None:
         self._function = function
-        self._limit = limit
-        self._results: Any = {}
+        self._wrapped = wrapped
 
     @property
     def __wrapped__(self) -> Any:
-        return self._function
+        return self._wrapped
 
     @property
     def __name__(self) -> Any:
-        return self._function.__name__
+        return self._wrapped.__name__
 
     def __get__(self, instance: Any, owner: Any = None) -> Any:
         return self if instance is None else bind(self, instance)
 
-    def __call__(self, /, *args: Any) -> Any:
+    def __call__(self, /, *args: Any, **keywords: Any) -> Any:
+        return self._function(*args, **keywords)
+
+
+class Memoized(Wrapper):
+    """The results are in a dict with CPython's keys, the most recently used last."""
+
+    def __init__(self, function: Any, limit: Any) -> None:
+        self._function = self._wrapped = function
+        self._limit = limit
+        self._results: Any = {}
+
+    def __call__(self, /, *args: Any, **keywords: Any) -> Any:
+        if keyword_items(keywords):
+            unsupported("compiled code cannot pass keywords to a cached function")
         return self._look_up(forget_all(args))
 
     def _look_up(self, args: Any) -> Any:
@@ -55,11 +68,8 @@ def _key(args: Any) -> Any:
     return args
 
 
-class Unreachable:
+class Unreachable(Wrapper):
     """A cache of the host whose contents compiled code could not hand back."""
-
-    def __get__(self, instance: Any, owner: Any = None) -> Any:
-        return self
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
         unsupported(
