@@ -242,15 +242,6 @@ class ndarray(InPlaceOperators):
 
     # Other operations
 
-    def __matmul__(self, other: Any) -> Any:
-        return products.matmul(self, other)
-
-    def __rmatmul__(self, other: Any) -> Any:
-        return products.matmul(other, self)
-
-    def __imatmul__(self, other: Any) -> Any:
-        return products.matmul(self, other, self)
-
     def sort(self, axis: int = -1, kind: Any = None, *, stable: Any = None) -> None:
         check(self._writable, ValueError, "sort array is read-only")
         fill(elements_of(self), elements_of(sorting.sort(self, axis, kind, stable=stable)))

@@ -84,6 +84,9 @@ class finfo:
             raise ValueError("data type is not inexact")
         return pack(cls, described._part if described._kind == COMPLEX else described)
 
+    def __init__(self, dtype: Any) -> None:
+        pass
+
     def _choose(self, single: float, double: float) -> Any:
         cls = items_of(self)[0]
         return box(cls, fit(cls, single if cls is float32 else double))
@@ -122,6 +125,9 @@ class iinfo:
         if not is_integral(described):
             raise ValueError("Invalid integer data type '" + dtype(described).kind + "'.")
         return pack(cls, described)
+
+    def __init__(self, int_type: Any) -> None:
+        pass
 
     @property
     def bits(self) -> Any:
@@ -172,6 +178,9 @@ class errstate:
     def __new__(cls, **modes: Any) -> Any:
         _require_silent(keyword_items(modes))
         return pack(cls)
+
+    def __init__(self, **modes: Any) -> None:
+        pass
 
     def __enter__(self) -> None:
         pass

@@ -20,12 +20,12 @@ from .elements import box, cast, from_operand, read, write
 from .evaluation import evaluate
 from .kinds import class_of, is_scalar
 from .layout import has_unit_stride
-from .operators import Operators
+from .operators import ArrayOperators
 from .scalars import bool_
 
 
 @value_class
-class Expression(Operators):
+class Expression(ArrayOperators):
     _get: Any
 
     @property

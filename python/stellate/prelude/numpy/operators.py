@@ -29,6 +29,7 @@ from .logic import (
     not_equal,
     right_shift,
 )
+from .products import matmul
 
 
 class Operators:
@@ -141,7 +142,18 @@ class Operators:
         return operate(greater_equal, self, other)
 
 
-class InPlaceOperators(Operators):
+class ArrayOperators(Operators):
+    def __matmul__(self, other: Any) -> Any:
+        return matmul(self, other)
+
+    def __rmatmul__(self, other: Any) -> Any:
+        return matmul(other, self)
+
+
+class InPlaceOperators(ArrayOperators):
+    def __imatmul__(self, other: Any) -> Any:
+        return matmul(self, other, self)
+
     def __iadd__(self, other: Any) -> Any:
         return operate_in_place(add, self, other)
 

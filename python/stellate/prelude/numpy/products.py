@@ -17,7 +17,7 @@ from ..intrinsics import (
 from . import loops
 from .arithmetic import add, multiply
 from .axes import inner_product, padded, repeated
-from .broadcasting import broadcast_shape, stretched
+from .broadcasting import broadcast_shape
 from .conversion import as_array
 from .dispatch import Ufunc, deliver
 from .elements import box, cast, read
@@ -55,7 +55,9 @@ def _dot(left: Any, right: Any) -> Any:
     if len(left_shape) * len(right_shape) == 0 or len(left_shape) > 2 or len(right_shape) > 2:
         unsupported("numpy.dot of anything but vectors and matrices; use `*` or `@`")
     if left_shape[-1] != right_shape[0]:
-        shape_error(ValueError, "shapes {} and {} not aligned", left_shape, right_shape)
+        message = "shapes {} and {} not aligned: {n} (dim {n}) != {n} (dim 0)"
+        sizes = left_shape[-1:], (len(left_shape) - 1,), right_shape[:1]
+        shape_error(ValueError, message, left_shape, right_shape, *sizes)
     cls = promote(left._cls, right._cls)
     if len(left_shape) == 1 and len(right_shape) == 1:
         left, right = as_expression(left), as_expression(right)
@@ -64,7 +66,7 @@ def _dot(left: Any, right: Any) -> Any:
         return _inner(cls, _for_blas(left, cls), _for_blas(right, cls))
     left, right = as_array(left, cls), as_array(right, cls)
     if cls._kind < REAL or (_suits_blas(left) and _suits_blas(right)):
-        return _multiply_matrices(left, right)
+        return _multiply_matrices(elements_of(left), elements_of(right))
     result = new_array(cls, left_shape[:-1] + right_shape[1:])
     return computed_like(result, "dot", left, right)
 
@@ -92,7 +94,7 @@ def _for_blas(vector: Any, cls: Any) -> Any:
 def _stored(factor: Any, cls: Any) -> Any:
     if type(factor) is Elements and factor._cls is cls:
         return factor
-    return elements_of(evaluate(factor, cls))
+    return elements_of(evaluate(factor, cls, factor._order()))
 
 
 def _inner(cls: Any, left: Any, right: Any) -> Any:
@@ -144,11 +146,11 @@ def _matmul(left: Any, right: Any) -> Any:
     cls = promote(left._cls, right._cls)
     if len(left._shape) == 1 and len(right._shape) == 1:
         return _inner(cls, as_expression(left), as_expression(right))
-    return _multiply_matrices(as_array(left, cls), as_array(right, cls))
+    return _multiply_matrices(_stored(as_expression(left), cls), _stored(as_expression(right), cls))
 
 
 def _multiply_matrices(left: Any, right: Any) -> Any:
-    """The product of arrays of one class, of which at most one is a vector."""
+    """The product of `Elements` of one class, of which at most one is a vector."""
     has_rows, has_columns = len(left._shape) > 1, len(right._shape) > 1
     batch = broadcast_shape(left._shape[:-2], right._shape[:-2])
     rows, columns = left._shape[-2:-1], right._shape[-1:] if has_columns else ()
@@ -160,8 +162,8 @@ def _multiply_matrices(left: Any, right: Any) -> Any:
     own_steps = (own[0] if has_rows else 0, own[-1] if has_columns else 0)
     layout = in_memory((*sizes, 0, 0, 0, *left_steps, *right_steps, *own_steps))
     places = (
-        (left._data, stretched(left._shape, left._strides)[:-2]),
-        (right._data, stretched(right._shape, right._strides)[:-2]),
+        (left._data, left._strides[:-2]),
+        (right._data, right._strides[:-2]),
         (result._data, result._strides[: len(batch)]),
     )
     fold(batch, _multiply_pair, (loops.entry("matmul", left._cls), layout, places))

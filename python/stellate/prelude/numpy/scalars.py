@@ -5,6 +5,7 @@ Each concrete class also describes the elements of arrays: its `_kind`, its `_si
 host's tables of loops.
 """
 
+import builtins
 from typing import Any
 
 from .. import numerals
@@ -71,7 +72,7 @@ class generic(Operators):
     def item(self) -> Any:
         return to_python(type(self), unbox(self))
 
-    def astype(self, dtype: Any, *, copy: bool = True) -> Any:
+    def astype(self, dtype: Any, *, copy: builtins.bool = True) -> Any:
         cls = resolve(dtype, float64)
         return box(cls, cast(cls, type(self), unbox(self)))
 
@@ -126,7 +127,7 @@ class generic(Operators):
 
 
 @value_class
-class bool_(generic):
+class bool(generic):
     _kind = BOOLEAN
     _size = 1
     _format = "bool"
@@ -135,6 +136,9 @@ class bool_(generic):
 
     def __repr__(self) -> str:
         return "np.True_" if self else "np.False_"
+
+
+bool_ = bool
 
 
 @value_class
@@ -150,7 +154,7 @@ class integer(number):
     def numerator(self) -> Any:
         return self
 
-    def is_integer(self) -> bool:
+    def is_integer(self) -> builtins.bool:
         return True
 
     def __index__(self) -> Any:

@@ -1,6 +1,6 @@
 """Functions that ask for the shape of an array, or give it another."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 from .. import support
 from ..intrinsics import check, each_type, forget, machine_ints
@@ -18,12 +18,17 @@ from .axes import (
     repeated,
     replaced,
 )
-from .broadcasting import broadcast_shape, stretched, stretches_to
+from .broadcasting import are_compatible, joint_shape, stretched, stretches_to
 from .conversion import as_array
 from .layout import as_shape, shape_error, size_of, view, view_as
 from .views import permuted, raveled, reshaped_in, transposed
 
 MIRRORS = "numpy"
+
+_MISMATCH = (
+    "shape mismatch: objects cannot be broadcast to a single shape.  Mismatch is between arg {n} "
+    "with shape {} and arg {n} with shape {}."
+)
 
 
 def shape(a: Any) -> Any:
@@ -211,7 +216,20 @@ def _diagonal(array: Any, shift: int) -> Any:
 
 
 def broadcast_shapes(*args: Any) -> Any:
-    return () if len(args) == 0 else broadcast_shape(as_shape(args[0]), broadcast_shapes(*args[1:]))
+    if len(args) <= 1:
+        return () if len(args) == 0 else as_shape(args[0])
+    last = as_shape(args[-1])
+    earlier = broadcast_shapes(*args[:-1])
+    if not are_compatible(earlier, last):
+        _report_mismatch(args[:-1], 0, last, len(args) - 1)
+    return joint_shape(earlier, last)
+
+
+def _report_mismatch(earlier: Any, number: int, last: Any, last_number: int) -> NoReturn:
+    first = as_shape(earlier[0])
+    if len(earlier) > 1 and are_compatible(first, last):
+        _report_mismatch(earlier[1:], number + 1, last, last_number)
+    shape_error(ValueError, _MISMATCH, (number,), first, (last_number,), last)
 
 
 def broadcast_to(array: Any, shape: Any) -> Any:
