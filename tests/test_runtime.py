@@ -41,7 +41,7 @@ def with_floats(values):
 def library(values):
     pairs = [(math.gcd(a, b), attempt(pow, a, 65537, b)) for a in values for b in values]
     singles = [(attempt(math.isqrt, a), round(a, -19), int(str(a))) for a in values]
-    return pairs, singles, math.factorial(40), math.comb(200, 70)
+    return pairs, singles, math.factorial(40), math.comb(200, 70), attempt(int, "7" * 5000)
 
 
 @pytest.mark.parametrize("function", [operators, methods, with_floats, library])

@@ -58,6 +58,24 @@ def case_known_int_powers():
     return known_int_powers, (-13, 17)
 
 
+def huge_constants(x):
+    return x / 10**30, 6 * 10**23 / x, 1.5 * 10**60, x < 10**100, math.log(10**50), 2**100 % 1000
+
+
+def case_huge_constants_need_no_bigint():
+    return huge_constants, (2.5,)
+
+
+def hashed(x):
+    y = (x * 6364136223846793005 + 1442695040888963407) & 0xFFFFFFFFFFFFFFFF
+    reals = y / 2**64, y / (2**64 - 1), float(y), math.log(y), y < 1e19
+    return reals, hash(y), y.bit_length(), y.bit_count(), divmod(y, 10), pow(y, 3, 2**64 - 59)
+
+
+def case_unsigned_words():
+    return lambda seeds: [hashed(seed) for seed in seeds], ([1, 2, -1],)
+
+
 def shortcut_powers(count):
     """Counts where a known exponent, which may skip `pow`, differs from one found at run time."""
     exponents = [2.0, 3.0, 0.5]

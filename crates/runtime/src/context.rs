@@ -40,7 +40,6 @@ pub struct Context {
     pub(crate) shared: Shared,
     heap: RefCell<Heap>,
     statics: Vec<Cell<u128>>,
-    roots: RefCell<Vec<*mut u8>>,
     activation: Cell<Option<Activation<'static>>>,
     /// A cell came out of the heap's reserve, so the next poll raises `MemoryError`.
     pub(crate) exhausted: Cell<bool>,
@@ -81,7 +80,6 @@ impl Context {
             },
             heap: RefCell::new(Heap::new()),
             statics: Vec::new(),
-            roots: RefCell::default(),
             activation: Cell::new(None),
             exhausted: Cell::new(false),
             spare_stack: SpareStack::default(),
@@ -91,12 +89,10 @@ impl Context {
 
     fn reset(&mut self) {
         self.statics.clear();
-        self.roots.get_mut().clear();
         self.shared.pending.take();
         self.exhausted.set(false);
         if self.heap.get_mut().is_worth_clearing() {
             self.heap.get_mut().clear();
-            self.roots.get_mut().shrink_to(1 << 16);
             self.drop_runs();
         }
     }
@@ -104,11 +100,6 @@ impl Context {
     /// The block for the program's arguments, result and variables, aligned to 16 bytes.
     pub fn statics(&self) -> *mut u8 {
         self.shared.statics.get()
-    }
-
-    /// Keeps a block alive, even if the program drops it.
-    pub fn add_root(&self, address: *mut u8) {
-        self.roots.borrow_mut().push(address);
     }
 
     /// The block that an address lies in, if that is in this context's heap.
@@ -257,15 +248,13 @@ impl Context {
             return;
         };
         self.drop_runs();
-        let roots = self.roots.borrow();
-        let span = |start: usize, bytes: usize| start..start + bytes;
-        // SAFETY: the program is running and has called us, and both vectors are initialised.
+        let statics = self.statics() as usize;
+        // SAFETY: the program is running and has called us, and the statics are initialised.
         heap.collect(|marker| unsafe {
             extent.for_each_word(|word| marker.visit_machine_word(word));
             host.roots(&mut |root| marker.visit_root(root as usize));
             marker.visit(self.shared.pending.get() as usize);
-            marker.scan(span(self.statics() as usize, size_of_val(&*self.statics)));
-            marker.scan(span(roots.as_ptr() as usize, size_of_val(roots.as_slice())));
+            marker.scan(statics..statics + size_of_val(&*self.statics));
         });
     }
 

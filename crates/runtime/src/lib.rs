@@ -28,3 +28,4 @@ pub use exceptions::{Exception, Fallible, Pending};
 pub use heap::{Block, Lease};
 pub use host::{Host, HostException};
 pub use symbols::symbols;
+pub use text::str_hash;

@@ -9,7 +9,7 @@ use crate::mapping::Mapping;
 /// Room below the limit for natives, and for frames that do not check the limit.
 const SLACK: usize = 320 << 10;
 /// Assumed for each frame that the host's recursion limit allows.
-const FRAME_BYTES: usize = 1 << 10;
+const FRAME_BYTES: usize = 512;
 /// Endless recursion stops here unless the host asks for more, even if the stack has no limit.
 const USUAL_DEPTH: usize = 8 << 20;
 const GREATEST_DEPTH: usize = 1 << 30;

@@ -17,7 +17,7 @@ pub unsafe fn read_str<'a>(text: *const u8) -> &'a [u32] {
 }
 
 /// A big integer where it lies.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limbs<'a> {
     pub negative: bool,
     /// The least significant first. The last is not zero.
@@ -38,14 +38,22 @@ pub unsafe fn read_limbs<'a>(big: *const u8) -> Limbs<'a> {
 /// # Safety
 /// `big` points to a big integer.
 pub unsafe fn read_big(big: *const u8) -> BigInt {
-    const { assert!(cfg!(target_endian = "little")) };
-    // SAFETY: the caller vouches for `big`, and each limb is two halves, the lower first.
-    unsafe {
-        let Limbs { negative, magnitude } = read_limbs(big);
-        let halves = slice::from_raw_parts(magnitude.as_ptr().cast(), 2 * magnitude.len());
-        BigInt::from_slice(if negative { Sign::Minus } else { Sign::Plus }, halves)
+    // SAFETY: the caller vouches for `big`.
+    unsafe { read_limbs(big) }.into()
+}
+
+impl From<Limbs<'_>> for BigInt {
+    fn from(Limbs { negative, magnitude }: Limbs) -> Self {
+        const { assert!(cfg!(target_endian = "little")) };
+        // SAFETY: each limb is two halves, the lower first.
+        let halves =
+            unsafe { slice::from_raw_parts(magnitude.as_ptr().cast(), 2 * magnitude.len()) };
+        Self::from_slice(if negative { Sign::Minus } else { Sign::Plus }, halves)
     }
 }
+
+/// A big integer that a native has allocated as its result.
+pub(crate) struct NewBig(pub *mut u8);
 
 impl Context {
     pub fn new_str(&self, code_points: &[u32]) -> Fallible<*mut u8> {
@@ -72,14 +80,27 @@ impl Context {
     /// A big integer. Compiled code must see it as an `int` only if it does not fit a word.
     pub fn new_big(&self, value: &BigInt) -> Fallible<*mut u8> {
         let limbs = value.iter_u64_digits();
-        let count = limbs.len() as isize;
-        let big = self.allocate(BIG_HEADER + 8 * limbs.len(), false)?;
-        // SAFETY: the new block is aligned, and has room for the header and the limbs.
-        unsafe {
-            big.cast::<isize>().write(if value.sign() == Sign::Minus { -count } else { count });
-            let first = big.add(BIG_HEADER).cast::<u64>();
-            limbs.enumerate().for_each(|(index, limb)| first.add(index).write(limb));
-        }
-        Ok(big)
+        let big = self.new_big_with(value.sign() == Sign::Minus, limbs.len(), |slots| {
+            slots.iter_mut().zip(limbs).for_each(|(slot, limb)| *slot = limb);
+        })?;
+        Ok(big.0)
+    }
+
+    /// A big integer of at most `room` limbs, which are zero until `fill` writes them.
+    pub(crate) fn new_big_with(
+        &self,
+        negative: bool,
+        room: usize,
+        fill: impl FnOnce(&mut [u64]),
+    ) -> Fallible<NewBig> {
+        let big = self.allocate(BIG_HEADER + 8 * room, false)?;
+        // SAFETY: the new block is aligned and zeroed, and has room for the header and the limbs.
+        let (header, limbs) = unsafe {
+            (&mut *big.cast::<isize>(), slice::from_raw_parts_mut(big.add(BIG_HEADER).cast(), room))
+        };
+        fill(limbs);
+        let count = limbs.iter().rposition(|&limb| limb != 0).map_or(0, |top| top as isize + 1);
+        *header = if negative { -count } else { count };
+        Ok(NewBig(big))
     }
 }

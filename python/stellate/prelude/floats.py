@@ -15,10 +15,11 @@ from .intrinsics import (
     has_method,
     native,
     promotes_ints,
+    rarely,
     trailing_zeros,
     type_error,
 )
-from .support import WORD_MIN, as_integer
+from .support import as_integer
 
 TWO_TO_63 = 9223372036854775808.0
 # Below this, the errors in `floor_divide` cannot add up to half a unit.
@@ -48,14 +49,14 @@ def not_a_number() -> float:
 
 def to_int(x: float) -> Any:
     """Rounds towards zero."""
-    if float_abs(x) < TWO_TO_63:
-        return float_to_word(x)
-    check(x == x, ValueError, "cannot convert float NaN to integer")
-    check(float_abs(x) != INFINITY, OverflowError, "cannot convert float infinity to integer")
-    if promotes_ints():
-        return from_big(native.big_from_float(x))
-    check(x == -TWO_TO_63, OverflowError, OVERFLOW)
-    return WORD_MIN
+    if not float_abs(x) < TWO_TO_63:
+        rarely()
+        check(x == x, ValueError, "cannot convert float NaN to integer")
+        check(float_abs(x) != INFINITY, OverflowError, "cannot convert float infinity to integer")
+        if promotes_ints():
+            return from_big(native.big_from_float(x))
+        check(x == -TWO_TO_63, OverflowError, OVERFLOW)
+    return float_to_word(x)
 
 
 def to_ratio(x: float) -> Any:

@@ -44,7 +44,7 @@ def _power(base: Any, exponent: Any, modulus: Any) -> Any:
 
 
 class int:
-    """Has 64 bits unless `bigint=True`. There is no limit to the digits of a string."""
+    """Has 64 bits unless `bigint=True`. Has no `to_bytes` or `from_bytes`."""
 
     def __new__(cls, value: Any = 0, /, base: Any = Missing) -> Any:
         if cls is not int:
@@ -87,7 +87,9 @@ class int:
         return repr_int(as_integer(self))
 
     def __format__(self, format_spec: str, /) -> Any:
-        return str(self) if format_spec == "" else format_int(as_integer(self), format_spec)
+        if format_spec == "":
+            return str(self)
+        return format_int(self if is_instance(self, bool) else as_integer(self), format_spec)
 
     def __round__(self, ndigits: Any = None, /) -> Any:
         value = as_integer(self)

@@ -7,18 +7,22 @@ from typing import Any
 
 from .intrinsics import (
     PYTHON,
+    call_host,
     check,
     count_ones,
     float_abs,
     float_divide,
+    forget,
     int_to_float,
     is_big,
     is_word,
     join_words,
     leading_zeros,
     low_word,
+    machine_ints,
     native,
     promotes_ints,
+    rarely,
     select,
     unsigned_less,
     wrapping_sub,
@@ -26,8 +30,13 @@ from .intrinsics import (
 from .support import WORD_MIN, as_integer
 
 INFINITY = 1e999
-OVERFLOW = "int does not fit 64 bits; use jit(bigint=True) for unbounded ints"
+OVERFLOW = "an int outgrew 64 bits; use stellate.jit(bigint=True) for unbounded integers"
 HASH_MODULUS = 0x1FFF_FFFF_FFFF_FFFF
+LEAST_DIGIT_LIMIT = 640
+TOO_MANY_DIGITS = (
+    "Exceeds the limit ({} digits) for integer string conversion: value has {} digits; "
+    "use sys.set_int_max_str_digits() to increase the limit"
+)
 
 
 def check_divisor(is_nonzero: bool, message_before_3_14: str) -> None:
@@ -40,6 +49,7 @@ def check_divisor(is_nonzero: bool, message_before_3_14: str) -> None:
 # Changing form
 
 
+@machine_ints
 def high_word(value: Any) -> int:
     """Bits 64 to 127 of an integer that is not big."""
     return low_word(value) >> 63 if is_word(value) else low_word(value >> 64)
@@ -138,6 +148,7 @@ def hash_of(value: Any) -> Any:
         return value
     if value < 0 and value > -HASH_MODULUS:
         return select(value == -1, -2, value)
+    rarely()
     return native.wide_hash(value >> 63, value)
 
 
@@ -149,4 +160,8 @@ def parse(text: str, base: int) -> Any:
         return word
     if not native.is_int_literal(text, base):
         raise ValueError(f"invalid literal for int() with base {base}: {repr(text)[:200]}")
+    if promotes_ints() and len(text) > LEAST_DIGIT_LIMIT:
+        limit = call_host("nothing", forget(0), "sys.get_int_max_str_digits")
+        digits = native.count_limited_digits(text, base)
+        check(limit == 0 or digits <= limit, ValueError, TOO_MANY_DIGITS, limit, digits)
     return from_big(native.parse_big(text, base))

@@ -18,7 +18,9 @@ from .intrinsics import (
     float_sqrt,
     native,
     pack,
+    rarely,
 )
+from .support import Missing
 
 MIRRORS = "cmath"
 
@@ -159,9 +161,11 @@ def exp(z: Any, /) -> Any:
 
 def _exp(x: float, y: float) -> tuple[float, float]:
     if not _are_finite(x, y):
+        rarely()
         return _exp_of_special(x, y)
     cosine, sine = native.cos(y), native.sin(y)
     if x > _LOG_OF_LARGE:
+        rarely()
         length = native.exp(x - 1.0)
         return _in_range(length * cosine * _E, length * sine * _E)
     length = native.exp(x)
@@ -178,9 +182,9 @@ def _exp_of_special(x: float, y: float) -> tuple[float, float]:
     return x if x == _INFINITY else not_a_number(), not_a_number()
 
 
-def log(z: Any, base: Any = None, /) -> Any:
+def log(z: Any, base: Any = Missing, /) -> Any:
     x, y = parts_of(z)
-    if base is None:
+    if base is Missing:
         check(x != 0.0 or y != 0.0, ValueError, _DOMAIN)
         return from_parts(_log(x, y))
     u, v = parts_of(base)

@@ -22,13 +22,14 @@ from .intrinsics import (
     is_instance,
     is_known,
     native,
+    rarely,
     type_error,
     unsigned_less,
     wrapping_add,
     wrapping_sub,
 )
 from .powers import guess_power
-from .support import WORD_MAX, as_integer, clamped_index
+from .support import WORD_MAX, Missing, as_integer, clamped_index
 
 MIRRORS = "math"
 
@@ -55,6 +56,7 @@ def _check_domain(holds: bool, x: float, message_since_3_14: str) -> None:
 
 def _in_range(result: float, x: float) -> float:
     if is_infinite(result):
+        rarely()
         check(is_infinite(x), OverflowError, _RANGE)
     return result
 
@@ -140,6 +142,8 @@ def nextafter(x: Any, y: Any, /, *, steps: Any = None) -> Any:
     x, y = as_float(x), as_float(y)
     if steps is None:
         return native.nextafter(x, y)
+    if PYTHON < (3, 12):
+        type_error("math.nextafter() takes no keyword arguments")
     count = as_integer(steps)
     check(count >= 0, ValueError, "steps must be a non-negative integer")
     if count == 0 or x != x:
@@ -234,8 +238,8 @@ def pow(x: Any, y: Any, /) -> Any:
     return result
 
 
-def log(x: Any, base: Any = None, /) -> Any:
-    return _logarithm("e", x) if base is None else _logarithm("e", x) / _logarithm("e", base)
+def log(x: Any, base: Any = Missing, /) -> Any:
+    return _logarithm("e", x) if base is Missing else _logarithm("e", x) / _logarithm("e", base)
 
 
 def log2(x: Any, /) -> Any:

@@ -7,27 +7,34 @@ from .intrinsics import (
     PYTHON,
     check,
     each_type,
+    float_divide,
+    float_sqrt,
     is_done,
+    is_fastmath,
     is_instance,
     is_word,
     machine_ints,
     native,
     new_memory,
+    rarely,
     store_private,
 )
+from .powers import is_moderate, square_error
 from .support import iterate, step
 
 MIRRORS = "math"
+
+_TIE_MARGIN = 1.001
 
 
 @machine_ints
 def hypot(*coordinates: Any) -> Any:
     count = len(coordinates)
     if count == 2:
-        return native.norm_of_two(as_float(coordinates[0]), as_float(coordinates[1]), PYTHON[1])
+        return _short_norm(as_float(coordinates[0]), as_float(coordinates[1]))
     if count == 3:
         x, y, z = as_float(coordinates[0]), as_float(coordinates[1]), as_float(coordinates[2])
-        return native.norm_of_three(x, y, z, PYTHON[1])
+        return _short_norm(x, y, z)
     floats = new_memory(8 * count)
     for axis, coordinate in enumerate(coordinates):
         store_private("f64", floats, 8 * axis, as_float(coordinate))
@@ -40,13 +47,31 @@ def dist(p: Any, q: Any, /) -> Any:
     count = len(p)
     check(count == len(q), ValueError, "both points must have the same number of dimensions")
     if count == 2:
-        return native.norm_of_two(_gap(p, q, 0), _gap(p, q, 1), PYTHON[1])
+        return _short_norm(_gap(p, q, 0), _gap(p, q, 1))
     if count == 3:
-        return native.norm_of_three(_gap(p, q, 0), _gap(p, q, 1), _gap(p, q, 2), PYTHON[1])
+        return _short_norm(_gap(p, q, 0), _gap(p, q, 1), _gap(p, q, 2))
     floats = new_memory(8 * count)
     for axis in range(count):
         store_private("f64", floats, 8 * axis, _gap(p, q, axis))
     return native.norm_of_many(floats, count, PYTHON[1])
+
+
+def _short_norm(x: float, y: float, z: Any = None) -> Any:
+    """CPython's norm is the nearest float unless that is all but a tie, so most are found here."""
+    total, error = _two_sum(x * x, y * y)
+    error += square_error(x, x * x) + square_error(y, y * y)
+    if z is not None:
+        total, last_error = _two_sum(total, z * z)
+        error += last_error + square_error(z, z * z)
+    root = float_sqrt(total)
+    if is_fastmath():
+        return root
+    correction = float_divide(error - square_error(root, total), 2.0 * root)
+    norm, rest = _ordered_two_sum(root, correction)
+    if is_moderate(norm) & (norm + _TIE_MARGIN * rest == norm):
+        return norm
+    rarely()
+    return native.norm_of_three(x, y, 0.0 if z is None else z, PYTHON[1])
 
 
 def _indexable(point: Any) -> Any:

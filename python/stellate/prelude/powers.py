@@ -20,6 +20,7 @@ from .intrinsics import (
     is_known,
     is_word,
     native,
+    rarely,
 )
 
 # CPython's answer is that of C's `pow`, which is not always the nearest float. It is off by less
@@ -41,8 +42,12 @@ NOT_REAL = (
 def int_power(base: Any, exponent: Any) -> Any:
     if exponent < 0:
         return real_power(to_float(base), to_float(exponent))
-    if is_known(exponent) and exponent <= 3:
+    if is_known(exponent) and exponent <= 15:
         return _small_power(base, exponent)
+    if is_known(base) and is_known(exponent):
+        # A constant such as `10**50` serves as a bound or a factor even without `bigint`.
+        big = native.big_binary("**", to_big(base), to_big(exponent))
+        return from_big_within(big, big)
     if is_known(base) and base == 2:
         return 1 << exponent
     if is_known(base) and base == -1:
@@ -57,9 +62,13 @@ def int_power(base: Any, exponent: Any) -> Any:
 
 
 def _small_power(base: Any, exponent: Any) -> Any:
-    if exponent <= 1:
-        return base if exponent == 1 else 1
-    return base * base if exponent == 2 else base * base * base
+    """For a known exponent below 16, which leaves only the multiplications."""
+    result = base if exponent & 1 else 1
+    square = base * base if exponent >= 2 else 1
+    result = result * square if exponent & 2 else result
+    fourth = square * square if exponent >= 4 else 1
+    result = result * fourth if exponent & 4 else result
+    return result * fourth * fourth if exponent & 8 else result
 
 
 def modular_power(base: Any, exponent: Any, modulus: Any) -> Any:
@@ -90,6 +99,7 @@ def real_power(x: float, y: float, known_exponent: Any = None) -> Any:
             return result
     result = native.pow(x, y)
     if not is_finite(result) and is_finite(x) and is_finite(y):
+        rarely()
         if PYTHON >= (3, 14):
             check(x != 0.0, ZeroDivisionError, "zero to a negative power")
         else:
@@ -105,7 +115,7 @@ def guess_power(x: float, exponent: Any) -> tuple[float, bool]:
         return _approximate_power(x, exponent)
     if exponent == 2:
         guess = x * x
-        error = _square_error(x, guess)
+        error = square_error(x, guess)
     elif exponent == 3:
         high = bits_to_float(float_to_bits(x) & THIRD_MASK)
         leading, rest = high * high * high, (x - high) * (x * (x + high) + high * high)
@@ -113,14 +123,17 @@ def guess_power(x: float, exponent: Any) -> tuple[float, bool]:
         error = leading - guess + rest
     elif exponent == 0.5:
         guess = float_sqrt(x)
-        error = float_divide(-0.5 * _square_error(guess, x), guess)
+        error = float_divide(-0.5 * square_error(guess, x), guess)
     else:
         return x, exponent == 1
-    is_moderate = (float_abs(guess) > LEAST_MODERATE) & (float_abs(guess) < GREATEST_MODERATE)
-    return guess, is_moderate & (guess + MARGIN * error == guess)
+    return guess, is_moderate(guess) & (guess + MARGIN * error == guess)
 
 
-def _square_error(x: float, square: float) -> float:
+def is_moderate(x: float) -> bool:
+    return (float_abs(x) > LEAST_MODERATE) & (float_abs(x) < GREATEST_MODERATE)
+
+
+def square_error(x: float, square: float) -> float:
     """`x * x - square` without the rounding of the product, to about seven digits."""
     high = bits_to_float(float_to_bits(x) & HALF_MASK)
     return high * high - square + (x - high) * (x + high)

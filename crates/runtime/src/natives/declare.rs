@@ -132,6 +132,7 @@ conversions! { Output:
     *mut u8 as Address in *mut u8 = |value, _| Ok(value);
     String as Str in *mut u8 = |text, context| context.new_str_from_utf8(&text);
     Vec<u32> as Str in *mut u8 = |text, context| context.new_str(&text);
+    values::NewBig as Big in *mut u8 = |big, _| Ok(big.0);
     BigInt as Big in *mut u8 = |value, context| context.new_big(&value);
 }
 

@@ -6,7 +6,6 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{FromPrimitive, Pow, Signed, ToPrimitive, Zero};
 
-use super::join;
 use crate::values::Limbs;
 use crate::{Context, Fallible};
 
@@ -15,10 +14,6 @@ const MOST_BITS: u64 = 1 << 33;
 
 pub fn require_room(context: &Context, bits: u64) -> Fallible<()> {
     if bits > MOST_BITS { Err(context.out_of_memory()) } else { Ok(()) }
-}
-
-pub fn from_halves(_: &Context, high: i64, low: i64) -> Fallible<BigInt> {
-    Ok(join(high, low).into())
 }
 
 /// Rounds a finite float towards zero.
@@ -53,16 +48,6 @@ pub fn binary(context: &Context, symbol: &[u32], left: BigInt, right: BigInt) ->
         (b'>', _) => &left >> count().min(left.bits()),
         _ => unreachable!("the prelude passes only Python's integer operators"),
     })
-}
-
-/// [`binary`], for the common case that needs no big integer on the right.
-pub fn with_word(context: &Context, symbol: &[u32], left: BigInt, right: i64) -> Fallible<BigInt> {
-    match (symbol[0] as u8, symbol.len()) {
-        (b'+', _) => Ok(left + right),
-        (b'-', _) => Ok(left - right),
-        (b'*', 1) => Ok(left * right),
-        _ => binary(context, symbol, left, right.into()),
-    }
 }
 
 /// In `0..|modulus|`, or -1 if the power is negative and the base has no inverse.
@@ -113,8 +98,12 @@ pub fn compare(left: Limbs, right: Limbs) -> i64 {
     if sign(left) != sign(right) {
         return (sign(left) - sign(right)).signum();
     }
+    sign(left) * compare_sizes(left, right) as i64
+}
+
+pub fn compare_sizes(left: Limbs, right: Limbs) -> Ordering {
     let (a, b) = (left.magnitude, right.magnitude);
-    sign(left) * a.len().cmp(&b.len()).then_with(|| a.iter().rev().cmp(b.iter().rev())) as i64
+    a.len().cmp(&b.len()).then_with(|| a.iter().rev().cmp(b.iter().rev()))
 }
 
 pub fn bit_length(value: Limbs) -> i64 {
@@ -147,7 +136,7 @@ pub fn word(value: Limbs, index: i64) -> i64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::numbers::code_points;
+    use crate::numbers::{code_points, join};
     use crate::values::read_limbs;
 
     const SAMPLES: [i128; 9] =
@@ -175,7 +164,7 @@ mod tests {
     fn operators_round_down_and_refuse_absurd_sizes() {
         Context::with(0, |context| {
             let apply = |left: i64, symbol, right: i64| {
-                let result = with_word(context, &code_points(symbol), left.into(), right);
+                let result = binary(context, &code_points(symbol), left.into(), right.into());
                 result.ok().and_then(|result| result.to_i64())
             };
             assert_eq!(apply(-7, "//", 2), Some(-4));

@@ -8,7 +8,18 @@ use crate::{Context, Fallible};
 
 /// Negative if the answer is 2^63.
 pub fn gcd(left: i64, right: i64) -> i64 {
-    left.unsigned_abs().gcd(&right.unsigned_abs()) as i64
+    let (mut a, mut b) = (left.unsigned_abs(), right.unsigned_abs());
+    if a == 0 || b == 0 {
+        return (a | b) as i64;
+    }
+    // Stein's algorithm, in a form with no branch to mispredict but the loop's.
+    let twos = (a | b).trailing_zeros();
+    a >>= a.trailing_zeros();
+    while b != 0 {
+        b >>= b.trailing_zeros();
+        (a, b) = (a.min(b), a.abs_diff(b));
+    }
+    (a << twos) as i64
 }
 
 pub fn square_root(value: i64) -> i64 {

@@ -7,6 +7,7 @@ mod combinatorics;
 mod gamma;
 mod hashing;
 mod hexadecimal;
+mod limbs;
 mod norm;
 mod parsing;
 mod rounding;
@@ -14,14 +15,15 @@ mod single;
 
 use num_bigint::BigInt;
 
-use crate::values::Limbs;
+use crate::values::{Limbs, NewBig};
 
 crate::natives::natives! {
-    Allocates big_from_halves(high: i64, low: i64) -> BigInt = big::from_halves;
+    Allocates big_from_halves(high: i64, low: i64) -> NewBig = limbs::from_halves;
     Allocates big_from_float(value: f64) -> BigInt = big::from_float;
-    Allocates big_binary(symbol: &[u32], left: BigInt, right: BigInt) -> BigInt = big::binary;
-    Allocates big_with_word(symbol: &[u32], left: BigInt, right: i64) -> BigInt = big::with_word;
-    Allocates big_power_mod(base: BigInt, power: BigInt, modulus: BigInt) -> BigInt = big::power_mod;
+    Allocates big_binary(symbol: &[u32], left: Limbs, right: Limbs) -> NewBig = limbs::binary;
+    Allocates big_with_word(symbol: &[u32], left: Limbs, right: i64) -> NewBig = limbs::with_word;
+    Allocates big_power_mod(base: BigInt, power: BigInt, modulus: BigInt) -> BigInt
+        = big::power_mod;
     Allocates big_gcd(left: BigInt, right: BigInt) -> BigInt = big::gcd;
     Allocates big_square_root(value: BigInt) -> BigInt = big::square_root;
     Allocates big_round(value: BigInt, places: i64) -> BigInt = big::round;
@@ -54,6 +56,7 @@ crate::natives::natives! {
 
     Reads parse_word(text: &[u32], base: i64) -> i64 = parsing::word;
     Reads is_int_literal(text: &[u32], base: i64) -> bool = parsing::is_int;
+    Reads count_limited_digits(text: &[u32], base: i64) -> i64 = parsing::limited_digits;
     Allocates parse_big(text: &[u32], base: i64) -> BigInt = parsing::big;
     Reads is_float_literal(text: &[u32]) -> bool = parsing::is_float;
     Reads parse_float(text: &[u32]) -> f64 = parsing::float;
@@ -66,7 +69,6 @@ crate::natives::natives! {
 
     Pure lanczos_gamma(x: f64) -> f64 = gamma::gamma;
     Pure lanczos_log_gamma(x: f64) -> f64 = gamma::log_gamma;
-    Pure norm_of_two(x: f64, y: f64, minor: i64) -> f64 = norm::of_two;
     Pure norm_of_three(x: f64, y: f64, z: f64, minor: i64) -> f64 = norm::of_three;
     Reads norm_of_many(floats: *mut u8, count: i64, minor: i64) -> f64 = norm::of_many;
 

@@ -11,10 +11,6 @@ use super::rounding::exponent;
 
 const FIRST_FUSED_VERSION: i64 = 12;
 
-pub fn of_two(x: f64, y: f64, minor: i64) -> f64 {
-    norm([x, y].into_iter(), minor)
-}
-
 pub fn of_three(x: f64, y: f64, z: f64, minor: i64) -> f64 {
     norm([x, y, z].into_iter(), minor)
 }

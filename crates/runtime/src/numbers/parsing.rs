@@ -89,6 +89,12 @@ pub fn is_int(text: &[u32], base: i64) -> bool {
     IntLiteral::read(text, base).is_some()
 }
 
+/// The digits that count towards `sys.get_int_max_str_digits`.
+pub fn limited_digits(text: &[u32], base: i64) -> i64 {
+    let literal = IntLiteral::read(text, base).filter(|literal| !literal.radix.is_power_of_two());
+    literal.map_or(0, |literal| literal.digits.len() as i64)
+}
+
 /// For a text that [`is_int`].
 pub fn big(_: &Context, text: &[u32], base: i64) -> Fallible<BigInt> {
     let value = IntLiteral::read(text, base).and_then(|literal| {
