@@ -196,7 +196,7 @@ impl Describer<'_, '_> {
             Atom::Big => Repr::Big(offsets[0]),
             Atom::Float => Repr::Float(offsets[0]),
             Atom::Str => Repr::Str(offsets[0]),
-            Atom::Address => Repr::Address(offsets[0]),
+            Atom::Address | Atom::Token => Repr::Address(offsets[0]),
             Atom::Foreign(name) => Repr::Foreign { at: offsets[0], name },
             Atom::Object(_) => self.objects(&[atom], offsets[0]),
             Atom::Buffer(shape) => {
@@ -215,7 +215,7 @@ impl Describer<'_, '_> {
                     receiver: pair.next().unwrap_or_default(),
                 }
             }
-            Atom::Done | Atom::Token | Atom::Exact(_) | Atom::Keywords(..) => Repr::Internal,
+            Atom::Done | Atom::Exact(_) | Atom::Keywords(..) => Repr::Internal,
             _ => {
                 let ty = self.p.types.single(atom);
                 Repr::Constant(self.constant(ty))

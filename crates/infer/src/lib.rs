@@ -51,6 +51,7 @@ pub struct Typed {
 
 pub fn infer(world: &mut dyn World, request: &Request) -> Result<Typed, Vec<Diagnostic>> {
     let mut program = program::Program::new(world, request.keep_literals);
+    program.types.tuple = Some(program.named_class("builtins.tuple"));
     program.register_runtime_exceptions();
     let entry = program.entry(request);
     let reached = program.solve(entry);

@@ -104,6 +104,22 @@ impl Program<'_> {
                 .map(|&(next, _)| self.instances[next].definition.code.name.to_string());
             diagnostic.calls.push(CallFrame { signature: self.signature(id), at, callee });
         }
+        if let (Some(&(callee, _)), None) = (chain.get(last + 1), in_package) {
+            let (caller, span) = chain[last];
+            let call = self.instances[caller]
+                .output
+                .calls
+                .iter()
+                .find(|call| call.callee == callee && call.span == span);
+            if let Some(explanation) = call.and_then(|call| call.explanation.as_deref()) {
+                diagnostic.labels.extend(explanation.labels.iter().cloned());
+                diagnostic.notes.splice(0..0, explanation.notes.iter().cloned());
+                if diagnostic.blame == Blame::Program && !explanation.headline.is_empty() {
+                    diagnostic.headline.clone_from(&explanation.headline);
+                    diagnostic.hint.clone_from(&explanation.hint);
+                }
+            }
+        }
         if last + 1 < chain.len() {
             diagnostic.at = diagnostic.calls.last().map(|call| call.at.clone());
         }
@@ -112,6 +128,9 @@ impl Program<'_> {
 
     pub fn signature(&mut self, id: InstanceId) -> String {
         let code = self.instances[id].definition.code.clone();
+        if code.params.first().is_some_and(|param| param.name.starts_with('%')) {
+            return format!("{}(...), resumed", code.qualified_name);
+        }
         let types = self.types.items(self.instances[id].key.arguments);
         let describe =
             |(param, &ty): (&stellate_program::flow::Param, &Ty)| match param.name.as_str() {

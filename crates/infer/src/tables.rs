@@ -85,7 +85,7 @@ impl Program<'_> {
     }
 
     pub fn host_call_number(&mut self, call: HostCallTypes) -> usize {
-        if self.tables.host_calls.is_empty() {
+        if self.tables.host_calls.iter().all(|known| known.reach != call.reach) {
             self.invalidate_handlers();
         }
         let calls = &mut self.tables.host_calls;

@@ -87,6 +87,8 @@ pub enum Family {
 enum Kind {
     Plain(Atom),
     Struct(Handle, usize),
+    /// A value class whose first item is a class, such as an array expression, by its skeleton.
+    Typed(TyList),
     Keywords(TyList),
     Method(u32, u32),
     Family(Family),
@@ -157,6 +159,8 @@ pub struct Types {
     sets: Interner<Atom>,
     lists: Interner<Ty>,
     tags: FxHashMap<Kind, u32>,
+    tags_of_atoms: FxHashMap<Atom, u32>,
+    pub tuple: Option<Handle>,
     /// By shape. Merging shapes never changes a family.
     families: Vec<Family>,
 }
@@ -167,6 +171,8 @@ impl Types {
             sets: Interner::with_empty(),
             lists: Interner::with_empty(),
             tags: FxHashMap::default(),
+            tags_of_atoms: FxHashMap::default(),
+            tuple: None,
             families: Vec::new(),
         }
     }
@@ -276,7 +282,17 @@ impl Types {
     }
 
     pub fn tag(&mut self, atom: Atom) -> u32 {
+        if let Some(&tag) = self.tags_of_atoms.get(&atom) {
+            return tag;
+        }
         let kind = match atom {
+            Atom::Struct(class, items)
+                if Some(class) != self.tuple && self.starts_with_class(items) =>
+            {
+                let mut skeleton = Vec::new();
+                self.add_skeleton(atom, &mut skeleton);
+                Kind::Typed(self.list(&skeleton))
+            }
             Atom::Struct(class, items) => Kind::Struct(class, self.items(items).len()),
             Atom::Keywords(names, _) => Kind::Keywords(names),
             Atom::Method(function, receiver) => {
@@ -286,7 +302,27 @@ impl Types {
             other => Kind::Plain(other.general()),
         };
         let next = self.tags.len() as u32 + 1;
-        *self.tags.entry(kind).or_insert(next)
+        let tag = *self.tags.entry(kind).or_insert(next);
+        self.tags_of_atoms.insert(atom, tag);
+        tag
+    }
+
+    fn starts_with_class(&self, items: TyList) -> bool {
+        matches!(
+            self.items(items).first().and_then(|&first| self.only(first)),
+            Some(Atom::Class(_))
+        )
+    }
+
+    /// The classes in a value and how they nest. Values that differ in these stay apart, so that
+    /// a class never becomes a union that is unrelated to the other items.
+    fn add_skeleton(&mut self, atom: Atom, skeleton: &mut Vec<Ty>) {
+        let (Atom::Class(class) | Atom::Struct(class, _)) = atom else { return };
+        skeleton.push(self.single(Atom::Class(class)));
+        for &item in self.components(atom).iter() {
+            self.atoms(item).iter().for_each(|&member| self.add_skeleton(member, skeleton));
+            skeleton.push(Ty::NEVER);
+        }
     }
 
     /// The member of `ty` that is of the same kind as `atom`.

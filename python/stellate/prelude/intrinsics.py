@@ -54,6 +54,10 @@ def unsupported(message: str, *values: Any) -> NoReturn:
     """Refuse the program. Each `{}` takes the name of a value's type."""
 
 
+def rarely() -> None:
+    """This branch seldom runs, so it is laid out of the way and its calls are not inlined."""
+
+
 def assume(holds: bool) -> None:
     """Tell the optimiser a fact."""
 

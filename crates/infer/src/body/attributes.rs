@@ -81,7 +81,6 @@ impl Body<'_, '_> {
         name: Name,
         missing: &mut dyn FnMut(&mut Self) -> Flow,
     ) -> Flow {
-        self.require_known_class(class)?;
         let metaclass = self.p.class(class).metaclass;
         let this = self.constant(Atom::Class(class));
         let from_metaclass = |body: &mut Self, missing: &mut dyn FnMut(&mut Self) -> Flow| {
@@ -146,9 +145,7 @@ impl Body<'_, '_> {
         let atom = self.atom(member);
         if matches!(atom, Atom::Intrinsic(_)) || self.p.routine_of(atom).is_some() {
             return Ok(match instance {
-                Some(instance) if !self.stands_for_c_function(atom) => {
-                    self.bound_method(member, instance)
-                }
+                Some(instance) => self.bound_method(member, instance),
                 _ => member.clone(),
             });
         }
@@ -162,19 +159,6 @@ impl Body<'_, '_> {
             }
             _ => Ok(member.clone()),
         }
-    }
-
-    /// Builtin functions do not become methods, as in `class Wave: shape = math.sin`.
-    fn stands_for_c_function(&mut self, atom: Atom) -> bool {
-        let Atom::Function(function) = atom else { return false };
-        let routine = self.p.host_routine(function);
-        self.p.definition(routine).is_ok_and(|definition| {
-            let is_public_function = definition.enclosing_class.is_none()
-                && !definition.code.name.starts_with(['_', '%']);
-            let takes_self =
-                definition.code.params.first().is_some_and(|param| param.name == "self");
-            definition.is_hidden() && is_public_function && !takes_self
-        })
     }
 
     pub(super) fn bound_method(&mut self, function: &Val, receiver: &Val) -> Val {

@@ -1,5 +1,6 @@
 //! Calls: finding what a value runs, and the instance that serves the argument types.
 
+use stellate_diagnostics::{Blame, Diagnostic};
 use stellate_ir::{FuncId, Op, Operand};
 use stellate_program::flow::Arg;
 
@@ -85,7 +86,15 @@ impl Body<'_, '_> {
         let ty = self.p.result_of(callee, self.site.instance);
         // The prelude is generic, so only a call that can never return is a mistake of the caller.
         let forgiving = self.is_forgiving() || definition.is_hidden() && ty != Ty::NEVER;
-        self.out.calls.push(Call { callee, span: self.span, forgiving });
+        let explanation = (ty == Ty::NEVER
+            && definition.is_hidden()
+            && !self.definition.is_hidden())
+        .then(|| {
+            let mut explanation = Diagnostic::new("", Blame::Program, "");
+            self.explain_sources(&mut explanation, &values.iter().collect::<Vec<_>>());
+            Box::new(explanation)
+        });
+        self.out.calls.push(Call { callee, span: self.span, forgiving, explanation });
         self.invoke(callee, &values, ty)
     }
 

@@ -19,11 +19,31 @@ impl Body<'_, '_> {
         };
         match self.read_member(class, name)? {
             Some(member) => {
+                let member = self.as_class_member(class, member);
                 self.unless(&member, Atom::Unbound, &mut |body| body.lookup_along(rest, name))
             }
             None if HOOKS.contains(&name.as_str()) => self.lookup_along(rest, name),
             None => self.missing_from_prelude(class, name),
         }
+    }
+
+    /// A function written in C does not become a method, as in `class Wave: shape = math.sin`.
+    /// Its stand-in is kept from binding by making it a static method.
+    fn as_class_member(&mut self, class: Handle, member: Val) -> Val {
+        let Some(Atom::Function(function)) = self.p.types.only(member.ty) else { return member };
+        if self.p.class(class).in_prelude {
+            return member;
+        }
+        let routine = self.p.host_routine(function);
+        let is_builtin = self.p.definition(routine).is_ok_and(|found| {
+            let takes_self = found.code.params.first().is_some_and(|param| param.name == "self");
+            found.is_hidden() && !found.code.name.starts_with(['_', '%']) && !takes_self
+        });
+        if !is_builtin {
+            return member;
+        }
+        let wrapper = self.p.named_class("builtins.staticmethod");
+        self.pack(wrapper, &[member])
     }
 
     pub(super) fn lookup(&mut self, class: Handle, name: &str) -> Flow {
@@ -126,6 +146,7 @@ impl Body<'_, '_> {
             return self
                 .call_special(&this, "__call__", arguments, &mut |body, _| body.unreachable());
         }
+        self.require_creatable(class)?;
         let has_init = self.overrides(class, "__init__", "builtins.object");
         let instance = if self.overrides(class, "__new__", "builtins.object") {
             let new = self.lookup(class, "__new__")?;
@@ -167,12 +188,7 @@ impl Body<'_, '_> {
         variant: Option<crate::types::Ty>,
     ) -> Flow {
         let info = self.p.class(class);
-        if let Some(obstacle) = &info.obstacle {
-            let headline = format!("cannot create an instance of `{}` in compiled code", info.name);
-            let refusal = stellate_diagnostics::Diagnostic::unsupported("foreign", headline);
-            return self
-                .refuse(refusal.note(obstacle.clone()).hint(crate::report::INTERPRETER_HINT));
-        }
+        self.require_creatable(class)?;
         if !info.abstract_methods.is_empty() {
             let (lack, quote) = match self.p.python_minor() {
                 ..12 => ("with", ""),
@@ -201,12 +217,28 @@ impl Body<'_, '_> {
         Ok(self.allocate(Family::Instance { class, variant }))
     }
 
+    fn require_creatable(&mut self, class: Handle) -> Flow<()> {
+        let info = self.p.class(class);
+        if let Some(obstacle) = &info.obstacle {
+            let headline = format!("cannot create an instance of `{}` in compiled code", info.name);
+            let refusal = stellate_diagnostics::Diagnostic::unsupported("foreign", headline);
+            return self
+                .refuse(refusal.note(obstacle.clone()).hint(crate::report::INTERPRETER_HINT));
+        }
+        Ok(())
+    }
+
     pub(super) fn class_of_value(&mut self, value: &Val) -> Flow {
         let class = self.split(value, &mut |body, value| {
             let class = body.class_for("take the type of", &value)?;
+            if body.p.is_named(class, "host_errors.HostError") {
+                return body.call_library("host_errors.HostClass", &[value]);
+            }
             Ok(body.constant(Atom::Class(class)))
         })?;
-        self.classified.insert(class.id, value.id);
+        if self.p.types.atoms(class.ty).iter().all(|atom| matches!(atom, Atom::Class(_))) {
+            self.classified.insert(class.id, value.id);
+        }
         Ok(class)
     }
 
@@ -256,13 +288,18 @@ impl Body<'_, '_> {
                     classes.iter().any(|&base| body.p.is_subclass(class, base))
                 })
             };
-            // The class of these is only known to the interpreter.
+            // Only the interpreter knows the class of these. The prelude's own tests on a foreign
+            // value fail, and lead to a refusal that says more.
+            let asks_for_exception = classes.iter().any(|&class| {
+                body.p.is_exception(class) && !body.p.is_named(class, "builtins.BaseException")
+            });
             let is_opaque = |body: &mut Self, atom| match body.p.class_of(atom) {
-                Some(class) => body.p.is_named(class, "support.HostError"),
-                None => matches!(atom, Atom::Foreign(_)),
+                Some(class) => {
+                    asks_for_exception && body.p.is_named(class, "host_errors.HostError")
+                }
+                None => matches!(atom, Atom::Foreign(_)) && !body.definition.is_hidden(),
             };
-            let atoms = body.p.types.atoms(value.ty);
-            if body.definition.is_hidden() || !atoms.iter().any(|&atom| is_opaque(body, atom)) {
+            if !body.p.types.atoms(value.ty).iter().any(|&atom| is_opaque(body, atom)) {
                 return Ok(body.is_member(value, &mut |body, atom| is_among(body, atom)));
             }
             body.split(value, &mut |body, value| match body.host_token(&value)? {
@@ -277,10 +314,13 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn is_subclass(&mut self, class: &Val, bases: &Val) -> Flow {
+        let given = bases;
         self.with_classes(bases, &mut |body, bases| {
             body.split(class, &mut |body, class| match body.atom(&class) {
+                atom if body.is_host_class(atom) => {
+                    body.call_method(&class, "%is_subclass", std::slice::from_ref(given))
+                }
                 Atom::Class(class) => {
-                    body.require_known_class(class)?;
                     let holds = bases.iter().any(|&base| body.p.is_subclass(class, base));
                     Ok(body.known_bool(holds))
                 }
@@ -292,13 +332,8 @@ impl Body<'_, '_> {
         })
     }
 
-    /// Raises rather than answer for the stand-in of an exception that the interpreter raised.
-    pub(super) fn require_known_class(&mut self, class: Handle) -> Flow<()> {
-        if !self.p.is_named(class, "support.HostError") {
-            return Ok(());
-        }
-        let message = "compiled code cannot tell the class of an exception that the interpreter \
-                       raised; test the exception with isinstance";
-        self.fail("RuntimeError", message)
+    /// Whether the atom stands for the class of an exception that the interpreter raised.
+    pub(super) fn is_host_class(&mut self, atom: Atom) -> bool {
+        matches!(atom, Atom::Struct(class, _) if self.p.is_named(class, "host_errors.HostClass"))
     }
 }

@@ -10,6 +10,7 @@ use stellate_runtime::abi::{HOST_EXCEPTION, Raised};
 
 use super::storage::RawRegion;
 use super::{Body, Flow, Problem, Stop, Val};
+use crate::boundary::Reach;
 use crate::tables::Raisable;
 use crate::types::{Atom, Family};
 
@@ -186,7 +187,7 @@ impl Body<'_, '_> {
     /// The token inside a value that stands for an exception of the interpreter.
     pub(super) fn host_token(&mut self, value: &Val) -> Flow<Option<Val>> {
         match self.p.class_of(self.atom(value)) {
-            Some(class) if self.p.is_named(class, "support.HostError") => {
+            Some(class) if self.p.is_named(class, "host_errors.HostError") => {
                 self.load_field(value, "%token".into()).map(Some)
             }
             _ => Ok(None),
@@ -216,6 +217,16 @@ impl Body<'_, '_> {
     pub(super) fn matches(&mut self, token: &Val, classes: &Val) -> Flow {
         let token = self.as_token(token);
         self.with_classes(classes, &mut |body, classes| {
+            if classes.iter().any(|&class| body.p.is_named(class, "builtins.BaseException")) {
+                return Ok(body.known_bool(true));
+            }
+            // Every generator asks this. A signal's handler may raise anything, but hardly this.
+            if matches!(classes, &[class] if body.p.is_named(class, "builtins.StopIteration"))
+                && body.raisable(Some(classes)).is_empty()
+                && body.p.tables.host_calls.iter().all(|call| call.reach == Reach::ReadsArguments)
+            {
+                return Ok(body.known_bool(false));
+            }
             let from_host = body.is_numbered(token, HOST_EXCEPTION);
             body.choose_on(from_host, &mut |body, from_host| {
                 if from_host {
@@ -273,7 +284,7 @@ impl Body<'_, '_> {
             });
         let token = self.scalar(Atom::Token, token);
         let last = if from_host {
-            self.call_library("support.HostError", &[token])
+            self.call_library("host_errors.HostError", &[token])
         } else {
             self.reraise(&token)
         };

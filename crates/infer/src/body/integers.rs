@@ -94,7 +94,10 @@ impl Body<'_, '_> {
     ) -> Flow {
         if self.promotes() {
             return self.choose_on(overflowed, &mut |body, overflowed| match overflowed {
-                true => body.big_binary(op, left, right),
+                true => {
+                    body.emit(Op::Cold, &[]);
+                    body.big_binary(op, left, right)
+                }
                 false => Ok(body.scalar(Atom::Int, result)),
             });
         }

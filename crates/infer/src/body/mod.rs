@@ -85,6 +85,8 @@ pub struct Call {
     pub span: Span,
     /// A type error in the callee may be avoided or handled, so it is left to run time.
     pub forgiving: bool,
+    /// For a call into the prelude that never returns: what the caller can say about why.
+    pub explanation: Option<Box<Diagnostic>>,
 }
 
 pub struct Problem {

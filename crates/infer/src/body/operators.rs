@@ -1,6 +1,6 @@
 //! Python's operator protocols: which special method answers, and in what order.
 
-use stellate_diagnostics::Diagnostic;
+use stellate_diagnostics::{Blame, Diagnostic};
 use stellate_ir::{Condition, Operand, UnaryOp as IrUnary};
 use stellate_program::Literal;
 use stellate_program::flow::{BinaryOp, CompareOp, UnaryOp, Width};
@@ -98,29 +98,51 @@ impl Body<'_, '_> {
         {
             attempts.sort_by_key(|(name, ..)| *name != reflected);
         }
-        self.first_implemented(&attempts, &mut |body| {
+        let headline = |body: &mut Self| {
+            let (a, b) =
+                (with_article(&body.type_name(left)), with_article(&body.type_name(right)));
+            format!("cannot {}", wording.replace("{left}", &a).replace("{right}", &b))
+        };
+        let calls = self.out.calls.len();
+        let result = self.first_implemented(&attempts, &mut |body| {
             let (a, b) = (body.type_name(left), body.type_name(right));
             let symbol = match (op, in_place) {
                 (BinaryOp::Pow, false) => "** or pow()".to_owned(),
                 (_, true) => format!("{symbol}="),
                 _ => symbol.to_owned(),
             };
-            let wording =
-                wording.replace("{left}", &with_article(&a)).replace("{right}", &with_article(&b));
             let message = format!("unsupported operand type(s) for {symbol}: '{a}' and '{b}'");
-            body.wrong_operands(format!("cannot {wording}"), &message, left, right)
-        })
+            let headline = headline(body);
+            body.wrong_operands(headline, &message, left, right)
+        });
+        if result.is_err() && self.out.calls.len() > calls {
+            let mut explanation = Diagnostic::new("", Blame::Program, headline(self));
+            explanation.hint = self.operand_hint(left, right);
+            self.explain_sources(&mut explanation, &[left, right]);
+            if let Some(earlier) =
+                self.out.calls.last_mut().and_then(|call| call.explanation.as_mut())
+            {
+                **earlier = explanation;
+            }
+        }
+        result
     }
 
     fn wrong_operands(&mut self, headline: String, message: &str, left: &Val, right: &Val) -> Flow {
         let stop = self.type_error("operand-types", headline, message, &[left, right]);
-        let (a, b) = (self.atom(left), self.atom(right));
-        if a.general() == Atom::Str && b.is_number() || a.is_number() && b.general() == Atom::Str {
-            self.suggest(
-                "if the text holds a number, convert it where it is read, with `float(...)`".into(),
-            );
+        if let Some(hint) = self.operand_hint(left, right) {
+            self.suggest(hint);
         }
         stop
+    }
+
+    fn operand_hint(&self, left: &Val, right: &Val) -> Option<String> {
+        let (a, b) = (self.atom(left), self.atom(right));
+        let mixes =
+            a.general() == Atom::Str && b.is_number() || a.is_number() && b.general() == Atom::Str;
+        mixes.then(|| {
+            "if the text holds a number, convert it where it is read, with `float(...)`".into()
+        })
     }
 
     fn first_implemented(
@@ -210,21 +232,15 @@ impl Body<'_, '_> {
     /// `strict`, and false otherwise.
     pub(super) fn identical(&mut self, left: &Val, right: &Val, strict: bool) -> Flow {
         for (value, other) in [(left, right), (right, left)] {
-            if let Some(singleton) = self.p.types.only(other.ty).filter(|atom| atom.is_singleton())
+            let Some(singleton) = self.p.types.only(other.ty).filter(|atom| atom.is_singleton())
+            else {
+                continue;
+            };
+            let atoms = self.p.types.atoms(value.ty);
+            if !(matches!(singleton, Atom::Class(_))
+                && atoms.iter().any(|&atom| self.is_host_class(atom)))
             {
-                let may_be_host_class = |body: &mut Self, &atom: &Atom| matches!(atom, Atom::Class(class) if body.p.is_named(class, "support.HostError"));
-                let is_class_test =
-                    strict && matches!(singleton, Atom::Class(_)) && !self.definition.is_hidden();
-                if !(is_class_test
-                    && self
-                        .p
-                        .types
-                        .atoms(value.ty)
-                        .iter()
-                        .any(|atom| may_be_host_class(self, atom)))
-                {
-                    return Ok(self.is_member(value, &mut |_, atom| atom == singleton));
-                }
+                return Ok(self.is_member(value, &mut |_, atom| atom == singleton));
             }
         }
         let is_pointer = |body: &mut Self, value: &Val| {
@@ -242,10 +258,11 @@ impl Body<'_, '_> {
         self.split_pair(left, right, &mut |body, left, right| {
             let (a, b) = (body.atom(&left), body.atom(&right));
             match (a.general(), b.general()) {
-                (Atom::Class(first), Atom::Class(second)) => {
-                    body.require_known_class(first)?;
-                    body.require_known_class(second)?;
-                    Ok(body.known_bool(first == second))
+                (_, Atom::Class(_)) if body.is_host_class(a) => {
+                    body.call_method(&left, "%is", &[right])
+                }
+                (Atom::Class(_), _) if body.is_host_class(b) => {
+                    body.call_method(&right, "%is", &[left])
                 }
                 (Atom::Bool, Atom::Bool) => body.compare(CompareOp::Eq, &left, &right),
                 (Atom::Foreign(_), Atom::Foreign(_))

@@ -143,6 +143,7 @@ impl Body<'_, '_> {
         let both_fit = self.binary_operator(BinaryOp::And, &ours, &theirs, false, Width::Stored)?;
         self.choose(&both_fit, &mut |body, both_fit| {
             if !both_fit {
+                body.emit(Op::Cold, &[]);
                 let operands = [body.forget(&left), body.forget(&right)];
                 return body.call_library("integers.true_divide", &operands);
             }
@@ -256,6 +257,7 @@ impl Body<'_, '_> {
             let (ours, theirs) = if converts {
                 (body.float_of(integer)?, real.clone())
             } else {
+                body.emit(Op::Cold, &[]);
                 let operands = [body.forget(integer), body.forget(real)];
                 (
                     body.call_library("integers.compare_with_float", &operands)?,

@@ -10,6 +10,8 @@ use super::{Body, Flow, Val};
 use crate::shapes::ELEMENT;
 use crate::types::{Atom, Family};
 
+const FIRST_CAPACITY: usize = 4;
+
 impl Body<'_, '_> {
     pub(super) fn evaluate(&mut self, op: &Op) -> Flow {
         match *op {
@@ -34,7 +36,12 @@ impl Body<'_, '_> {
                 }
                 Ok(closure)
             }
-            Op::Capture(name) => self.load_field(&self.running_closure(), name),
+            Op::Capture(name) => {
+                let value = self.load_field(&self.running_closure(), name)?;
+                // Where a closure took it from says nothing of where it came from.
+                self.loaded_from.remove(&value.id);
+                Ok(value)
+            }
             Op::SetCapture(name, var) => {
                 self.store_field(&self.running_closure(), name, &self.get(var));
                 Ok(self.none())
@@ -94,13 +101,16 @@ impl Body<'_, '_> {
         let cell = self.p.field_cell(shape, ELEMENT.into());
         // The buffer's size depends on the type of every element.
         items.iter().for_each(|item| self.p.widen(cell, item.ty, None));
-        let buffer = self.new_buffer(shape, &length)?;
+        // An empty list is nearly always appended to.
+        let capacity =
+            if items.is_empty() { self.known_int(FIRST_CAPACITY) } else { length.clone() };
+        let buffer = self.new_buffer(shape, &capacity)?;
         for (index, item) in (0..).zip(items) {
             self.store(buffer.parts[0], cell, Some(ir::Operand::word(index)), item);
         }
         let class = self.p.named_class("builtins.list");
         let list = self.new_instance(class, None)?;
-        for (name, value) in [("%items", &buffer), ("%length", &length), ("%capacity", &length)] {
+        for (name, value) in [("%items", &buffer), ("%length", &length), ("%capacity", &capacity)] {
             self.store_field(&list, name.into(), value);
         }
         Ok(list)

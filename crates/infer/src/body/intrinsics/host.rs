@@ -1,7 +1,7 @@
 //! Calls out of compiled code: into the runtime, and into the host's interpreter.
 
 use stellate_ir::{Cast, Condition, Effects, Extern, Op, Operand, Type};
-use stellate_program::Name;
+use stellate_program::{Literal, Name};
 use stellate_runtime::natives::{self, Kind};
 
 use crate::body::storage::RawRegion;
@@ -28,6 +28,15 @@ impl Body<'_, '_> {
                 arguments.len()
             ));
         };
+        // A constant key, as in `rates["birth"]`, is hashed once.
+        if let ("str_hash", Some(Literal::Str(text))) =
+            (native.name, arguments.first().and_then(|text| self.literal(text)))
+        {
+            let code_points: Vec<u32> = text.chars().map(u32::from).collect();
+            return Ok(
+                self.scalar(Atom::Int, Operand::word(stellate_runtime::str_hash(&code_points)))
+            );
+        }
         let effects = match native.effects {
             natives::Effects::Pure => Effects::Pure,
             natives::Effects::Reads => Effects::Reads,

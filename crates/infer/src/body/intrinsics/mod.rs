@@ -71,6 +71,10 @@ impl Body<'_, '_> {
                 }
                 self.none()
             }),
+            ("rarely", []) => {
+                self.emit(Op::Cold, &[]);
+                Ok(self.none())
+            }
             ("poll", []) => {
                 self.emit_fallible(Op::Poll, &[]);
                 Ok(self.none())
