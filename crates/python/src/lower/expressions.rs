@@ -30,7 +30,7 @@ impl<'a> Lowerer<'a> {
         self.at(expr, |this| match expr {
             Expr::Name(name) => this.load(&name.id),
             Expr::NoneLiteral(_) => this.graph.value(Op::None),
-            Expr::EllipsisLiteral(_) => this.graph.library("builtins.Ellipsis"),
+            Expr::EllipsisLiteral(_) => this.pack("types.EllipsisType", &[]),
             Expr::BooleanLiteral(boolean) => {
                 this.graph.value(Op::Literal(Literal::Bool(boolean.value)))
             }

@@ -87,7 +87,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn resume_function(mut self, parameters: &[Name], captures: &[(Name, Passed)]) -> Arc<Code> {
-        let params = ["generator", "state", "sent", "thrown"].map(|name| Param {
+        let params = ["%generator", "%state", "%sent", "%thrown"].map(|name| Param {
             name: name.into(),
             var: self.graph.temporary(),
             kind: ParamKind::PositionalOnly,
