@@ -1,4 +1,4 @@
-"""How objects with private state cross into compiled code, where the extension has no code for them.
+"""How objects with private state cross into compiled code, if the extension does not know them.
 
 An adapter presents a real object as the fields of a prelude class. Field values cross like any
 other value, unless they are wrapped in one of the markers below.
@@ -69,7 +69,7 @@ class Adapter:
         raise NotImplementedError
 
     def create(self, cls: Any, variant: Any, fields: dict[str, Any]) -> Any:
-        """The real object for one that compiled code made. `cls` is None if it has no real class."""
+        """The real object for one that compiled code made. `cls` is its real class, if any."""
         raise NotImplementedError
 
     def lock(self, value: Any) -> Any:

@@ -62,7 +62,9 @@ def _enum_member(cls: enum.EnumType, name: str) -> list[Any] | None:
     # The metaclass copies methods of the bases into each class, where they would hide stand-ins.
     is_from_enum = isinstance(member, types.FunctionType) and member.__globals__ is vars(enum)
     is_from_c = isinstance(member, (types.WrapperDescriptorType, types.MethodDescriptorType))
-    return [] if is_from_enum or is_from_c else None
+    # Those that make text are there to win over the methods of a mixed-in `str`.
+    makes_text = name in ("__str__", "__format__", "__repr__")
+    return [] if is_from_c or (is_from_enum and not makes_text) else None
 
 
 def _dataclass_member(cls: Any, name: str) -> list[Any] | None:

@@ -69,6 +69,11 @@ def python(
     return Function(function, returns, bool(isolated))
 
 
+def call_once(function: Any, returns: Any, /, *arguments: Any, **keywords: Any) -> Any:
+    """Serves a `python(...)` that is itself in compiled code."""
+    return Function(function, returns, isolated=False)(*arguments, **keywords)
+
+
 class _Mismatch(Exception):
     pass
 
@@ -79,8 +84,7 @@ class _Result:
     def __init__(self, declared: Any) -> None:
         self._declared = declared
         self.is_ignored = declared is None
-        # The items of a short list may be compiled in, and these only stand for their types.
-        self.examples = _examples(declared) * _ANY_LENGTH
+        self.examples = _examples(declared)
         self.kind = _KINDS.setdefault(_outline(self.examples), len(_KINDS))
 
     def __str__(self) -> str:
@@ -117,7 +121,7 @@ def _examples(declared: Any) -> list[Any]:
         return list(itertools.product(*map(_examples, parameters)))
     # Each example gets a container of its own, since 0 and 0.0 would be one key.
     if origin in (list, set, frozenset) and len(parameters) == 1:
-        return [origin([example] * _ANY_LENGTH) for example in _examples(parameters[0])]
+        return [origin([example]) for example in _examples(parameters[0])]
     if origin is dict and len(parameters) == 2:
         return [{key: value} for key, value in itertools.product(*map(_examples, parameters))]
     if origin is None and not isinstance(declared, (type, str)):

@@ -6,6 +6,7 @@ import functools
 import os
 import sys
 import types
+import warnings
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
@@ -48,11 +49,11 @@ class Jitted(_core.Dispatcher, Generic[P, R]):
 
     def __reduce__(self) -> str | tuple[Any, ...]:
         """Pickle by name as a function does, or else as the plain function and the options."""
-        named: Any = sys.modules.get(self.__module__)
+        named: object = sys.modules.get(self.__module__)
         for name in self.__qualname__.split("."):
             named = getattr(named, name, None)
         if named is self:
-            return self.__qualname__
+            return str(self.__qualname__)
         return functools.partial(jit, **self._options), (self.py_func,)
 
     def __copy__(self) -> Self:
@@ -110,6 +111,15 @@ def _decorate(function: Any, options: dict[str, bool]) -> Any:
     if isinstance(function, (staticmethod, classmethod)):
         return type(function)(_decorate(function.__func__, options))
     raise TypeError(f"jit takes a function or a method written in Python, not {function!r}")
+
+
+def warn_of_copying(function: types.FunctionType, percent: int) -> None:
+    warnings.warn(
+        f"calls to `{function.__qualname__}` spend {percent}% of their time copying objects in and "
+        "back; move the decorator outward, to the function whose loop makes these calls",
+        RuntimeWarning,
+        stacklevel=2,
+    )
 
 
 def check_arguments(

@@ -214,7 +214,7 @@ def _restore_attributes(record: Record, current: Callable[[Any], Any]) -> None:
             if name not in now or now[name] is not attribute:
                 type.__setattr__(value, name, attribute)
     elif "__class__" in record.parts and _is_plain_data(record.parts["__class__"]):
-        for name, slot in _slots(type(value)).items():
+        for name, slot in _slots(record.parts["__class__"]).items():
             if name in attributes:
                 slot.__set__(value, attributes.pop(name))
             else:

@@ -65,8 +65,9 @@ def _texts(function: types.FunctionType) -> Iterator[str]:
     if (current := linecache.getlines(path, function.__globals__)) and current != cached:
         yield _joined(current)
     # The interactive prompt of Python 3.13 and later files its input under the code object.
-    if by_code := getattr(linecache, "_getlines_from_code", lambda code: [])(function.__code__):
-        yield _joined(by_code)
+    lines_of_code = getattr(linecache, "_getlines_from_code", None)
+    if lines_of_code and (typed := lines_of_code(function.__code__)):
+        yield _joined(typed)
     if path == "<string>" and sys.argv[:1] == ["-c"] and function.__module__ == "__main__":
         command = _joined([sys.orig_argv[-len(sys.argv)]])
         if _defines(command, function):

@@ -30,7 +30,7 @@ def verify(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) ->
     from ._snapshots import Snapshot
 
     if isinstance(function, types.MethodType):
-        function, arguments = function.__func__, (function.__self__, *arguments)
+        return verify(function.__func__, function.__self__, *arguments, **keywords)
     jitted = function if isinstance(function, _core.Dispatcher) else jit(function)
     jitted.compile(*arguments, **keywords)
 

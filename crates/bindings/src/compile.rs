@@ -102,6 +102,7 @@ fn run_stages(
         exception_names,
         output,
         native,
+        call_times: Default::default(),
         timings: stopwatch.laps,
     })
 }

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
@@ -46,6 +47,7 @@ pub struct Dispatcher {
     /// The most recently used comes first.
     programs: Mutex<Vec<Py<Program>>>,
     history: Mutex<History>,
+    has_warned: AtomicBool,
 }
 
 /// The plain function behind an object, and its own options if it is jitted.
@@ -70,6 +72,7 @@ impl Dispatcher {
             uses_cache: cache,
             programs: Mutex::default(),
             history: Mutex::default(),
+            has_warned: AtomicBool::new(false),
         }
     }
 
@@ -84,7 +87,10 @@ impl Dispatcher {
             return interpret();
         }
         with_call(this, arguments, keywords, |call| {
-            let run = |program: &Bound<'py, Program>| program.get().run(call.arguments);
+            let run = |program: &Bound<'py, Program>| {
+                this.get().warn_of_copying(program)?;
+                program.get().run(call.arguments)
+            };
             match this.get().try_programs(call, run)? {
                 Some(result) => Ok(result),
                 None if is_disabled() => interpret(),
@@ -157,14 +163,18 @@ impl Dispatcher {
             locked(&self.programs).iter().map(|it| it.bind(py).clone()).collect();
         for (index, program) in programs.iter().enumerate() {
             let Program { keywords, plan, .. } = program.get();
-            if plan.arguments.len() == call.arguments.len()
-                && keywords == call.keywords
-                && let Ok(result) = attempt(program)?
-            {
-                if index > 0 {
-                    self.put_first(program);
+            if plan.arguments.len() != call.arguments.len() || keywords != call.keywords {
+                continue;
+            }
+            match attempt(program)? {
+                Ok(result) => {
+                    if index > 0 {
+                        self.put_first(program);
+                    }
+                    return Ok(Some(result));
                 }
-                return Ok(Some(result));
+                Err(misfit) if misfit.concerns_a_size() => locked(&self.history).sizes_vary = true,
+                Err(_) => {}
             }
         }
         Ok(None)
@@ -194,6 +204,18 @@ impl Dispatcher {
         Err(internal_error(format!(
             "{last_misfit} does not fit the code that was just compiled for it"
         )))
+    }
+
+    /// The warning comes before a call, so that nothing is lost where warnings are errors.
+    fn warn_of_copying(&self, program: &Bound<'_, Program>) -> PyResult<()> {
+        if !self.has_warned.load(Ordering::Relaxed)
+            && let Some(percent) = program.get().call_times.excessive_copying()
+        {
+            self.has_warned.store(true, Ordering::Relaxed);
+            package_module(program.py(), "_jit")?
+                .call_method1("warn_of_copying", (&self.py_func, percent))?;
+        }
+        Ok(())
     }
 
     fn put_first(&self, program: &Bound<'_, Program>) {

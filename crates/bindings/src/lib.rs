@@ -14,6 +14,7 @@ mod library;
 mod live;
 mod plan;
 mod program;
+mod timing;
 mod world;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

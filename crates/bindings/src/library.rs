@@ -12,6 +12,9 @@ use crate::errors::refusal;
 use crate::live::access::{self, Object, loaded_module, package_module, text_attribute};
 use crate::locked;
 
+/// Where the classes that `builtins` defines but does not name, such as `function`, can be found.
+const EXPORTERS_OF_BUILTIN_CLASSES: [&str; 2] = ["types", "_collections_abc"];
+
 struct Library {
     prelude: Mutex<Prelude>,
     mirrored_modules: Vec<Name>,
@@ -120,9 +123,11 @@ pub fn stand_in(object: &Object<'_>) -> PyResult<Option<Item>> {
         }
     }
     if home == "builtins" && object.is_instance_of::<PyType>() {
-        for name in ask(|prelude| prelude.mirrored_names("types".into())) {
-            if is_exported(object, "types", &name)? {
-                return item("types", &name);
+        for module in EXPORTERS_OF_BUILTIN_CLASSES {
+            for name in ask(|prelude| prelude.mirrored_names(module.into())) {
+                if is_exported(object, module, &name)? {
+                    return item(module, &name);
+                }
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
+use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyMemoryError, PyRecursionError, PyValueError};
 use pyo3::prelude::*;
@@ -15,6 +16,7 @@ use crate::errors::{from_panic, internal_error};
 use crate::explanation::Explanation;
 use crate::live::access::{Object, package_module};
 use crate::plan::Plan;
+use crate::timing::CallTimes;
 
 /// Machine code that has been loaded.
 pub struct Native {
@@ -33,6 +35,7 @@ pub struct Program {
     pub output: stellate_llvm::Output,
     pub native: Native,
     pub timings: Vec<(&'static str, f64)>,
+    pub call_times: CallTimes,
 }
 
 #[pymethods]
@@ -78,21 +81,41 @@ impl Program {
         &self,
         arguments: &[Object<'py>],
     ) -> PyResult<Result<Object<'py>, Misfit<'py>>> {
-        self.with_arguments(arguments, |context, crossing| self.execute(context, crossing))
+        let (start, running) = (Cell::new(None), Cell::new(Duration::ZERO));
+        let is_watched = self.call_times.is_watched();
+        let restart = || start.set(is_watched.then(Instant::now));
+        let outcome = self.with_arguments(arguments, restart, |context, crossing| {
+            self.call_times.watch(crossing.borrow().copies_objects());
+            let entered = is_watched.then(Instant::now);
+            let outcome = self.execute(context, crossing)?;
+            running.set(entered.map(|entered| entered.elapsed()).unwrap_or_default());
+            let mut crossing = crossing.borrow_mut();
+            match outcome {
+                Ok(()) => crossing.leave_with_result(),
+                Err(exception) => Err(self.raise(&mut crossing, &exception)?),
+            }
+        });
+        if let (Some(start), Ok(Ok(_))) = (start.get(), &outcome) {
+            self.call_times.add(start.elapsed(), running.get());
+        }
+        outcome
     }
 
     /// Whether the program was compiled for these values.
     pub fn fit<'py>(&self, arguments: &[Object<'py>]) -> PyResult<Result<(), Misfit<'py>>> {
-        self.with_arguments(arguments, |_, _| Ok(()))
+        self.with_arguments(arguments, || (), |_, _| Ok(()))
     }
 
+    /// Copies in and runs `body`. Each try, after waiting for another thread, begins with `restart`.
     fn with_arguments<'py, T>(
         &self,
         arguments: &[Object<'py>],
+        restart: impl Fn(),
         body: impl Fn(&Context, &RefCell<Crossing<'_, 'py>>) -> PyResult<T>,
     ) -> PyResult<Result<T, Misfit<'py>>> {
         let py = arguments[0].py();
         loop {
+            restart();
             let attempt = Context::with(self.plan.statics_size, |context| {
                 let mut crossing = RefCell::new(Crossing::new(py, &self.plan, context));
                 match crossing.get_mut().enter(arguments) {
@@ -115,7 +138,7 @@ impl Program {
         &self,
         context: &Context,
         crossing: &RefCell<Crossing<'_, 'py>>,
-    ) -> PyResult<Object<'py>> {
+    ) -> PyResult<Result<(), Exception<'_>>> {
         let py = crossing.borrow().py;
         let program = stellate_runtime::Program {
             // SAFETY: this is the address of the entry, which the library keeps loaded.
@@ -132,11 +155,7 @@ impl Program {
             // SAFETY: the statics have been filled as the program's boundary says.
             SameThread(unsafe { context.run(program, host) })
         });
-        let mut crossing = crossing.borrow_mut();
-        match outcome.into_inner() {
-            Ok(()) => crossing.leave_with_result(),
-            Err(exception) => Err(self.raise(&mut crossing, &exception)?),
-        }
+        Ok(outcome.into_inner())
     }
 
     /// Copies back, and makes the exception that left the program.

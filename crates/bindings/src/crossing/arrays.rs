@@ -3,14 +3,18 @@
 use std::cell::UnsafeCell;
 
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use rustc_hash::FxHashMap;
 use stellate_runtime::Lease;
 
 use super::Crossing;
 use super::body::Body;
 use super::memory::Memory;
 use crate::errors::internal_error;
-use crate::live::access::{self, Object};
+use crate::live::access::{self, Object, address_of};
 use crate::live::arrays::{Array, View, new_array};
+use crate::live::forms;
+use crate::live::kinds::{Kind, Storage};
 use crate::live::parts::{Part, Private};
 
 /// The base of the arrays that view one block of compiled code's memory.
@@ -44,7 +48,9 @@ struct Export<'py> {
 #[derive(Default)]
 pub struct Exports<'py> {
     all: Vec<Export<'py>>,
-    by_block: rustc_hash::FxHashMap<usize, usize>,
+    by_block: FxHashMap<usize, usize>,
+    /// The copies of the elements of a host call's fresh arrays, by the address of the array.
+    pub adopted: Vec<(usize, Memory)>,
 }
 
 impl<'py> Exports<'py> {
@@ -83,6 +89,26 @@ impl<'py> Exports<'py> {
 }
 
 impl<'a, 'py> Crossing<'a, 'py> {
+    /// Copies the arrays that only this result holds onto the collected heap. Sharing them would
+    /// keep each alive until the end of the call, however many a loop asks for.
+    pub(super) fn adopt_fresh_arrays(&mut self, result: &Object<'py>) -> PyResult<()> {
+        if access::is_shared(result) {
+            return Ok(());
+        } else if let Ok(items) = result.cast_exact::<PyTuple>() {
+            return items.iter_borrowed().try_for_each(|item| self.adopt_fresh_arrays(&item));
+        }
+        let Kind::Stored(Storage::Array) = Kind::of(result)? else { return Ok(()) };
+        // SAFETY: only `numpy.ndarray` has this storage.
+        let array = unsafe { Array::new(result) };
+        let number = array.scalar_class().map_or(Ok(None), |class| forms::number_of(&class))?;
+        if let Some(bytes) = number.and_then(|number| array.own_bytes(number)) {
+            // SAFETY: the array owns that many bytes at its data, and they are only copied.
+            let copy = self.duplicate(unsafe { Memory::new(array.data()) }, bytes, false)?;
+            self.exports.adopted.push((address_of(result), copy));
+        }
+        Ok(())
+    }
+
     /// One of the fields that say whose memory an array views.
     pub(super) fn array_memory_part(
         &mut self,
@@ -90,6 +116,15 @@ impl<'a, 'py> Crossing<'a, 'py> {
         array: Array<'_, 'py>,
         field: Private,
     ) -> Part<'py> {
+        let adopted =
+            self.exports.adopted.iter().find(|(address, _)| *address == address_of(object));
+        if let Some((_, copy)) = adopted {
+            return if field == Private::Origin {
+                Part::Int(-1)
+            } else {
+                Part::Address(copy.address())
+            };
+        }
         match (self.exports.viewed_by(array), field) {
             (None, Private::Data) => Part::Address(array.data()),
             (None, Private::Owner) => Part::Address(std::ptr::null_mut()),

@@ -108,9 +108,11 @@ impl<'a, 'py> Crossing<'a, 'py> {
         if matches!(*slot, Slot::Constant(expected) if self.kept(expected).is_none()) {
             return Ok(());
         }
+        self.adopt_fresh_arrays(result)?;
         self.accepts_any_foreign = true;
         let stored = self.store(slot, block, result).and_then(|()| self.fill_new_pairs(old_pairs));
         self.accepts_any_foreign = false;
+        self.exports.adopted.clear();
         stored
     }
 
@@ -287,6 +289,8 @@ fn is_needed(plan: &crate::plan::Plan, pair: &Pair<'_>) -> bool {
         }
         Shape::Instance { class, builtin_base, .. } => !pair.made_inside && class != builtin_base,
         Shape::Adapted { .. } | Shape::HostClosure { .. } => true,
+        // An array whose memory compiled code views is shared with the table of numbered objects.
+        Shape::Array { .. } => false,
         _ => !pair.made_inside,
     }
 }

@@ -30,8 +30,8 @@ use self::memory::Memory;
 use self::pairs::Pairs;
 use crate::guards::Kept;
 use crate::live::access::{Class, CollectorPause, Object, address_of};
-use crate::live::parts::Part;
-use crate::plan::Plan;
+use crate::live::parts::{Part, Private};
+use crate::plan::{Plan, Shape};
 
 /// Why copying in gave up.
 pub enum Stop {
@@ -142,6 +142,13 @@ impl<'a, 'py> Crossing<'a, 'py> {
         })
     }
 
+    /// Whether more has been copied in than scalars and the headers of arrays.
+    pub fn copies_objects(&self) -> bool {
+        self.pairs
+            .iter()
+            .any(|pair| !matches!(self.plan.records[pair.record].shape, Shape::Array { .. }))
+    }
+
     /// The blocks that must outlive compiled code's own references to them.
     pub fn roots(&self, visit: &mut dyn FnMut(*const u8)) {
         let of_pairs = self.pairs.iter().flat_map(|pair| [pair.memory, pair.before]);
@@ -212,6 +219,13 @@ impl<'a, 'py> Crossing<'a, 'py> {
 fn allocated(block: Fallible<*mut u8>) -> PyResult<Memory> {
     // SAFETY: no block is collected while the host runs, and its creator gives it its layout.
     block.map(|block| unsafe { Memory::new(block) }).map_err(|_| PyMemoryError::new_err(()))
+}
+
+impl Misfit<'_> {
+    pub fn concerns_a_size(&self) -> bool {
+        let sizes = [Private::Length, Private::Capacity, Private::Shape];
+        self.name.is_some_and(|name| sizes.iter().any(|size| name == size.name()))
+    }
 }
 
 impl fmt::Display for Misfit<'_> {

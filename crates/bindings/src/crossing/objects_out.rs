@@ -1,5 +1,7 @@
 //! Bringing live objects up to date, and making those that compiled code created.
 
+use std::mem;
+
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -39,6 +41,8 @@ pub struct Outbox<'py> {
     /// The pairs that have been reached, in order.
     pub queue: Vec<usize>,
     pub postponed: Postponed<'py>,
+    /// The adapted objects that are waiting for their fields.
+    creating: Vec<Memory>,
 }
 
 impl Outbox<'_> {
@@ -46,6 +50,7 @@ impl Outbox<'_> {
         self.purpose = purpose;
         self.visit = self.visit.checked_add(1).unwrap_or(1);
         self.queue.clear();
+        self.creating.clear();
     }
 }
 
@@ -69,7 +74,7 @@ impl<'a, 'py> Crossing<'a, 'py> {
     fn queue(&mut self, position: usize) {
         let pair = &mut self.pairs[position];
         if pair.visit != self.outbox.visit {
-            pair.visit = self.outbox.visit;
+            (pair.visit, pair.is_queued) = (self.outbox.visit, true);
             self.outbox.queue.push(position);
         }
     }
@@ -123,7 +128,7 @@ impl<'a, 'py> Crossing<'a, 'py> {
             },
             Shape::Array { scalar_class, .. } => self.create_array(body, self.kept(scalar_class)),
             Shape::Adapted { class, variant, adapter, .. } => {
-                let fields = self.adapted_fields(body, None)?;
+                let fields = self.fields_for_creating(body)?;
                 let arguments = (class.map(|class| self.kept(class)), self.kept(variant), fields);
                 adapter.bind(py).call_method1(intern!(py, "create"), arguments)
             }
@@ -168,6 +173,30 @@ impl<'a, 'py> Crossing<'a, 'py> {
             }
         }
         Ok(captures)
+    }
+
+    /// An adapter's constructor reads the sequences that it gets, so they are filled out of turn.
+    fn fields_for_creating(&mut self, body: Body<'a, 'py>) -> PyResult<Bound<'py, PyDict>> {
+        if self.outbox.creating.contains(&body.memory) {
+            let name = body.record.name;
+            return Err(PyRuntimeError::new_err(format!(
+                "a `{name}` that holds itself cannot leave compiled code"
+            )));
+        }
+        self.outbox.creating.push(body.memory);
+        let mut next = self.outbox.queue.len();
+        let fields = self.adapted_fields(body, None)?;
+        while let Some(&position) = self.outbox.queue.get(next) {
+            if matches!(
+                self.plan.records[self.pairs[position].record].storage(),
+                Storage::List | Storage::Tuple
+            ) {
+                self.write_back(position)?;
+            }
+            next += 1;
+        }
+        self.outbox.creating.pop();
+        Ok(fields)
     }
 
     /// The private fields of an adapted object that differ from `before`.
@@ -218,6 +247,9 @@ impl<'a, 'py> Crossing<'a, 'py> {
 
     fn write_back(&mut self, position: usize) -> PyResult<()> {
         let pair = &mut self.pairs[position];
+        if !mem::take(&mut pair.is_queued) {
+            return Ok(());
+        }
         let (object, record) = (pair.object.clone(), &self.plan.records[pair.record]);
         let body = Body::new(self.py, self.plan, record, pair.memory);
         // What cannot change is its own snapshot.

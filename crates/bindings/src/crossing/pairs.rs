@@ -17,6 +17,8 @@ pub struct Pair<'py> {
     pub before: Memory,
     /// The last copy-out that reached it.
     pub visit: u32,
+    /// That copy-out has yet to write it.
+    pub is_queued: bool,
     pub made_inside: bool,
     /// The object exists, and has yet to get its fields.
     pub is_blank: bool,
@@ -83,7 +85,16 @@ impl<'py> Pairs<'py> {
         made_inside: bool,
     ) -> usize {
         let (before, is_blank) = (Memory::NULL, made_inside);
-        self.all.push(Pair { object, memory, record, before, visit: 0, made_inside, is_blank });
+        self.all.push(Pair {
+            object,
+            memory,
+            record,
+            before,
+            visit: 0,
+            is_queued: false,
+            made_inside,
+            is_blank,
+        });
         self.all.len() - 1
     }
 

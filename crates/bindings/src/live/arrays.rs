@@ -14,6 +14,8 @@ use super::parts::Part;
 const ALIGNED: c_int = 0x100;
 const WRITABLE: c_int = 0x400;
 const OWNS_DATA: c_int = 0x4;
+/// In C's order or in Fortran's.
+const CONTIGUOUS: c_int = 0x1 | 0x2;
 /// Rows of the table of C functions.
 const NEW_FROM_DESCR: usize = 94;
 const SET_BASE_OBJECT: usize = 282;
@@ -162,8 +164,11 @@ impl<'a, 'py> Array<'a, 'py> {
         self.raw().flags & WRITABLE != 0
     }
 
-    pub fn owns_data(self) -> bool {
-        self.raw().flags & OWNS_DATA != 0
+    /// The size of the memory, if the array has its own and fills it without gaps.
+    pub fn own_bytes(self, element: Number) -> Option<usize> {
+        let flags = self.raw().flags;
+        let count = self.shape().iter().product::<isize>() as usize;
+        (flags & OWNS_DATA != 0 && flags & CONTIGUOUS != 0).then(|| count * element.size())
     }
 
     /// The class of the elements, if they are aligned and in the machine's byte order.

@@ -170,6 +170,7 @@ fn inherited_kind(class: &Class<'_>, bases: &[Class<'_>]) -> PyResult<Kind> {
             "builtins.tuple" => return Ok(Kind::Packed(Packing::Tuple)),
             // These stand-ins keep no state of their own.
             "collections.Counter" | "typing.Generic" | "abc.ABC" => continue,
+            "builtins.str" if class.is_subclass(&py.import("enum")?.getattr("Enum")?)? => continue,
             _ if name.starts_with("enum.") && library::stand_in(base)?.is_some() => Storage::Plain,
             _ if name.starts_with("numpy.dtypes.") => continue,
             _ if is_written_in_python(base) && library::stand_in(base)?.is_none() => continue,

@@ -133,11 +133,13 @@ impl Storage {
     }
 
     fn dict_part<'py>(self, dict: &Bound<'py, PyDict>, field: Private) -> PyResult<Part<'py>> {
-        let dense = |items| Part::Buffer(Elements::Dense { items, capacity: dict.len() });
+        let capacity = dict_capacity(dict.len());
+        let dense = |items| Part::Buffer(Elements::Dense { items, capacity });
         Ok(match field {
             Private::Keys => dense(self.dict_keys(dict)?),
             Private::Values => dense(self.dict_values(dict)?),
-            Private::Hashes => Part::Buffer(Elements::Words(vec![0; dict.len()])),
+            Private::Hashes => Part::Buffer(Elements::Words(vec![0; capacity])),
+            Private::Capacity => Part::Int(capacity as i64),
             Private::Table => Part::Address(std::ptr::null_mut()),
             Private::Mask => Part::Int(-1),
             _ => Part::Int(dict.len() as i64),
@@ -159,6 +161,12 @@ impl Storage {
             _ => Ok(dict.keys()),
         }
     }
+}
+
+/// What CPython's dict has room for after this many insertions. When it fills up decides what a
+/// loop sees that replaces keys as it goes.
+fn dict_capacity(length: usize) -> usize {
+    (3..).map(|power| (2 << power) / 3).find(|&capacity| capacity >= length).unwrap_or(length)
 }
 
 pub fn ordered_dict(py: Python<'_>) -> PyResult<&Object<'_>> {

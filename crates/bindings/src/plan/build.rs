@@ -297,7 +297,7 @@ impl<'py> Builder<'_, 'py> {
                 let builtin_base = self.keep(&access::builtin_base(real)?);
                 return Ok(Shape::Instance { class: self.keep(real), builtin_base, storage });
             }
-            _ if full_name == "support.HostError" => return Ok(Shape::HostError),
+            _ if full_name == "host_errors.HostError" => return Ok(Shape::HostError),
             _ => {
                 let adapters = package_module(self.py, "_adapters")?;
                 kinds::adapter(adapters.call_method1("adapter_named", (full_name.as_str(),))?)

@@ -1,7 +1,7 @@
 //! Classes, real and from the prelude.
 
 use pyo3::prelude::*;
-use pyo3::types::PyType;
+use pyo3::types::{PyDict, PyType};
 use stellate_program::Name;
 use stellate_program::world::{ClassInfo, Handle, Value};
 use stellate_python::{ClassId, Item};
@@ -115,12 +115,26 @@ impl<'py> LiveWorld<'py> {
         if class == base || self.resolution_order(class)?.contains(&base) {
             return Ok(true);
         }
-        match (self.sides_of(class)?.0, self.sides_of(base)?.0) {
-            (Some(class), Some(base)) if !base.is_exact_instance_of::<PyType>() => {
-                Ok(class.is_subclass(&base).unwrap_or(false))
+        let has_own_test = |base: &Class<'_>| !base.is_exact_instance_of::<PyType>();
+        let Some(base) = self.sides_of(base)?.0.filter(has_own_test) else { return Ok(false) };
+        let class = self.sides_of(class)?.0.map_or_else(|| self.lookalike(class), Ok)?;
+        Ok(class.is_subclass(&base).unwrap_or(false))
+    }
+
+    /// A real class with the special methods of one that only the prelude has, which is all that
+    /// `Iterator` and its kind look at.
+    fn lookalike(&mut self, class: Handle) -> PyResult<Class<'py>> {
+        let members = PyDict::new(self.py);
+        for base in self.resolution_order(class)? {
+            if let (None, Some(stand_in)) = self.sides_of(base)? {
+                let names =
+                    library::try_ask(|it| it.class(stand_in).map(|it| it.member_names.clone()))?;
+                for name in names.iter().filter(|name| name.starts_with("__")) {
+                    members.set_item(name.as_str(), true)?;
+                }
             }
-            _ => Ok(false),
         }
+        Ok(self.py.get_type::<PyType>().call1(("Lookalike", (), members))?.cast_into()?)
     }
 }
 

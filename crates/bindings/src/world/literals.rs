@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use stellate_program::world::Value;
 use stellate_program::{Literal, Name};
 
-/// Short axes stay unknown once a function has been compiled this many times.
-const COMPILATIONS_WITH_SHAPES: u32 = 2;
+/// Other changes may hide that of a size, so sizes stay unknown after this many compilations.
+const COMPILATIONS_WITH_SIZES: u32 = 4;
 
 /// The tries at compiling one call, in order.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,6 +38,8 @@ pub struct History {
     /// The literals that a place has always held, or nothing once they have changed.
     places: FxHashMap<Site, Option<Vec<Literal>>>,
     pub compilations: u32,
+    /// A list's length or an array's shape has not been the one that was compiled in.
+    pub sizes_vary: bool,
 }
 
 impl History {
@@ -45,8 +47,8 @@ impl History {
         self.places.values().any(Option::is_none)
     }
 
-    pub fn allows_known_shapes(&self) -> bool {
-        self.compilations < COMPILATIONS_WITH_SHAPES
+    pub fn allows_known_sizes(&self) -> bool {
+        !self.sizes_vary && self.compilations < COMPILATIONS_WITH_SIZES
     }
 
     /// Notes the literals in a value, and says whether its place has ever held others.

@@ -3,8 +3,8 @@
 use pyo3::exceptions::{PyBaseException, PyException};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyModule};
-use stellate_program::Name;
 use stellate_program::world::{Handle, Member, Value};
+use stellate_program::{Literal, Name};
 use stellate_python::{ClassId, Item};
 
 use super::literals::Literals;
@@ -120,6 +120,11 @@ impl<'py> LiveWorld<'py> {
 
     fn class_member(&mut self, class: Handle, name: Name) -> PyResult<Member> {
         match self.sides_of(class)? {
+            (real, _) if name == "%qualname" => {
+                let qualified =
+                    real.map_or(self.name_of(class), |real| Ok(real.qualname()?.to_str()?.into()))?;
+                Ok(Member::Constant(Value::Literal(Literal::Str(qualified))))
+            }
             (real, Some(stand_in)) => self.stand_in_member(class, real.as_ref(), stand_in, name),
             (Some(real), None) if access::is_written_in_python(&real) => {
                 self.python_class_member(class, &real, name)

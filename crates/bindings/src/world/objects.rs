@@ -17,8 +17,9 @@ use crate::live::forms;
 use crate::live::kinds::{Kind, Storage};
 use crate::live::parts::{self, DefaultAt, Part, Private};
 
-/// Axes up to this length are compiled in, so that loops over small vectors unroll.
+/// Axes and lists up to these lengths are compiled in, so that loops over small vectors unroll.
 const LONGEST_KNOWN_AXIS: isize = 4;
+const LONGEST_KNOWN_LIST: i64 = 16;
 
 /// Where the instances of a class keep their fields.
 #[derive(Clone)]
@@ -68,6 +69,12 @@ impl<'py> LiveWorld<'py> {
             },
             (Some(_), None) => layout.attribute(&object, &name)?.map(Part::Object),
         };
+        if let (Some(Storage::List), Some(Part::Int(length @ 1..=LONGEST_KNOWN_LIST))) =
+            (layout.storage, &part)
+            && self.history.allows_known_sizes()
+        {
+            return Ok(Some(Value::Literal(Literal::Int((*length).into()))));
+        }
         part.map(|part| self.describe_at(site, &part, Literals::Bools)).transpose()
     }
 
@@ -79,7 +86,7 @@ impl<'py> LiveWorld<'py> {
         match field {
             Private::Shape => {
                 let longest =
-                    if self.history.allows_known_shapes() { LONGEST_KNOWN_AXIS } else { 0 };
+                    if self.history.allows_known_sizes() { LONGEST_KNOWN_AXIS } else { 0 };
                 let lengths = array.shape().iter().map(|&n| word(n, (1..=longest).contains(&n)));
                 self.tuple(lengths.collect())
             }

@@ -1,0 +1,86 @@
+"""The disk cache of machine code."""
+
+import stat
+
+import pytest
+
+import stellate
+from stellate import _cache, _llvm
+from stellate.__main__ import main
+
+OFFSET = 1
+
+
+def shifted(x):
+    return x + OFFSET
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("STELLATE_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def compilations(monkeypatch):
+    """The texts that have gone to LLVM."""
+    texts, compile_object = [], _llvm.compile_object
+    monkeypatch.setattr(_llvm, "compile_object", lambda it: texts.append(it) or compile_object(it))
+    return texts
+
+
+def test_the_same_program_is_found_and_another_is_not(folder, compilations, monkeypatch):
+    assert stellate.jit(shifted)(1) == stellate.jit(shifted)(1) == 2
+    assert len(compilations) == 1
+    monkeypatch.setitem(globals(), "OFFSET", 5)
+    assert stellate.jit(shifted)(1) == 6
+    assert len(compilations) == 2
+
+
+def test_it_is_private(folder):
+    stellate.jit(shifted)(1)
+    assert [stat.S_IMODE(it.stat().st_mode) for it in (folder, *folder.iterdir())] == [0o700, 0o600]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda entry: entry.write_bytes(entry.read_bytes()[:-100]),
+        lambda entry: entry.write_bytes(b""),
+        lambda entry: entry.chmod(0o666),
+    ],
+)
+def test_an_entry_that_cannot_be_trusted_is_replaced(folder, compilations, damage):
+    stellate.jit(shifted)(1)
+    damage(*folder.iterdir())
+    assert stellate.jit(shifted)(1) == stellate.jit(shifted)(1) == 2
+    assert len(compilations) == 2
+
+
+def test_a_folder_that_cannot_be_written_is_harmless(folder):
+    folder.write_text("a file is in the way")
+    assert stellate.jit(shifted)(1) == 2
+
+
+def test_opting_out(folder):
+    assert stellate.jit(shifted, cache=False)(1) == 2
+    assert not folder.exists()
+
+
+def test_the_oldest_entries_make_room(folder, monkeypatch):
+    stellate.jit(shifted)(1)
+    (first,) = folder.iterdir()
+    monkeypatch.setattr(_cache, "LIMIT_BYTES", first.stat().st_size * 1.7)
+    stellate.jit(shifted)(1.0)
+    (remaining,) = folder.iterdir()
+    assert remaining != first
+
+
+def test_the_commands(folder, capsys):
+    stellate.jit(shifted)(1)
+    (folder / "notes.txt").write_text("not ours")
+    assert main(["cache", "info"]) == main(["cache", "clear"]) == 0
+    output = capsys.readouterr().out
+    assert str(folder) in output
+    assert "entries: 1" in output
+    assert [file.name for file in folder.iterdir()] == ["notes.txt"]
