@@ -29,12 +29,13 @@ pub enum Odds {
 }
 
 impl Odds {
+    /// The number of nodes in `METADATA`.
+    pub const COUNT: usize = 4;
     pub const METADATA: &str = "\
         !0 = !{!\"branch_weights\", i32 1000, i32 1}\n\
         !1 = !{!\"branch_weights\", i32 1, i32 1000}\n\
         !2 = !{!\"branch_weights\", i32 1000000, i32 1}\n\
         !3 = !{!\"branch_weights\", i32 1, i32 1000000}\n";
-    pub const METADATA_COUNT: usize = 4;
 
     fn suffix(self) -> &'static str {
         match self {
@@ -96,6 +97,13 @@ impl Builder {
 
     pub fn statement(&mut self, text: Arguments<'_>) {
         put(&mut self.blocks[self.current.0].text, format_args!("  {text}\n"));
+    }
+
+    /// Attaches metadata to the last instruction.
+    pub fn annotate(&mut self, metadata: Arguments<'_>) {
+        let text = &mut self.blocks[self.current.0].text;
+        text.pop();
+        put(text, format_args!(", {metadata}\n"));
     }
 
     pub fn value(&mut self, ty: Type, text: Arguments<'_>) -> Val {

@@ -3,8 +3,8 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashSet;
 use stellate_ir::{
-    BinaryOp, Block, Cfg, FuncId, Function, Inst, Op, Operand, Slot, Target, Terminator, Type,
-    Value, doomed_blocks,
+    BinaryOp, Block, Cfg, Condition, FuncId, Function, Inst, Op, Operand, Slot, Target, Terminator,
+    Type, Value, doomed_blocks,
 };
 use stellate_runtime::abi::Shared;
 
@@ -70,10 +70,11 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
                 Terminator::Catch { failed, .. } => Some(failed),
                 _ => None,
             };
-            for inst in &data.insts {
-                self.write_inst(inst);
-            }
+            self.write_insts(&data.insts);
             self.write_terminator(&data.terminator, &doomed);
+            if data.terminator.targets().any(|to| cfg.is_retreating(block, to.block)) {
+                self.limit_unrolling();
+            }
         }
         self.write_exits();
         self.b.write_body(out);
@@ -165,6 +166,14 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
         }
     }
 
+    /// Unrolling a loop of unknown length costs much compile time, and slows short loops down.
+    fn limit_unrolling(&mut self) {
+        let number = self.shared.next_node();
+        self.shared
+            .node(format!("distinct !{{!{number}, !{{!\"llvm.loop.unroll.runtime.disable\"}}}}"));
+        self.b.annotate(format_args!("!llvm.loop !{number}"));
+    }
+
     fn odds(&self, targets: [Block; 2], doomed: &[bool]) -> Odds {
         let cold = targets.map(|block| self.function.blocks[block].is_cold());
         match (targets.map(|block| doomed[block.index()]), cold) {
@@ -173,6 +182,20 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
             (_, [true, false]) => Odds::Unlikely,
             (_, [false, true]) => Odds::Likely,
             _ => Odds::Unknown,
+        }
+    }
+
+    fn write_insts(&mut self, insts: &[Inst]) {
+        let mut stated = None;
+        for (at, inst) in insts.iter().enumerate() {
+            if stated == Some(at) {
+                continue;
+            }
+            self.write_inst(inst);
+            if loads_a_length(self.function, &insts[at..]) {
+                self.b.annotate(format_args!("!range !{{i64 0, i64 {}}}", i64::MIN));
+                stated = Some(at + 2);
+            }
         }
     }
 
@@ -245,4 +268,13 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
             op => unreachable!("`{op}` has results"),
         }
     }
+}
+
+/// Whether the instructions load a word and assume that it is not negative. LLVM takes that better
+/// as a range on the load, which does not get in the way of other optimisations.
+fn loads_a_length(function: &Function, insts: &[Inst]) -> bool {
+    let [load @ Inst { op: Op::Load(_), .. }, compare, assume, ..] = insts else { return false };
+    function.values[load.results[0]] == Type::I64
+        && compare.op == Op::Compare(Condition::Ge, load.results[0].into(), Operand::word(0))
+        && assume.op == Op::Assume(compare.results[0].into())
 }

@@ -84,7 +84,7 @@ impl<'a> ModuleWriter<'a> {
         }
         put(&mut text, format_args!("\n\n{}", Odds::METADATA));
         for (index, node) in self.metadata.iter().enumerate() {
-            put(&mut text, format_args!("!{} = {node}\n", index + Odds::METADATA_COUNT));
+            put(&mut text, format_args!("!{} = {node}\n", index + Odds::COUNT));
         }
         Output { text, sites: self.sites }
     }
@@ -141,7 +141,11 @@ impl<'a> ModuleWriter<'a> {
     /// The number of a metadata node. LLVM merges nodes that are equal.
     pub fn node(&mut self, text: String) -> usize {
         self.metadata.push(text);
-        self.metadata.len() - 1 + Odds::METADATA_COUNT
+        self.next_node() - 1
+    }
+
+    pub fn next_node(&self) -> usize {
+        self.metadata.len() + Odds::COUNT
     }
 
     /// The number of the `!tbaa` node for accesses to a class.

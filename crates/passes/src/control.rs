@@ -1,7 +1,7 @@
 //! Tidies the control-flow graph: decided branches, empty blocks, chains, and what is unreachable.
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use stellate_ir::{Block, Cfg, Function, Op, Operand, Terminator, Value};
+use stellate_ir::{Block, Cfg, Function, Inst, Op, Operand, Terminator, Value};
 
 use crate::edit::{Replacements, for_each_definition_mut, new_block};
 use crate::effects::Program;
@@ -12,6 +12,7 @@ pub fn straighten(function: &mut Function, program: &Program<'_>) {
     }
     for block in function.blocks.keys().rev() {
         skip_empty_targets(function, block);
+        skip_idle_handler(function, block);
         decide(function, block, program);
     }
     join_chains(function);
@@ -46,6 +47,33 @@ fn skip_empty_targets(function: &mut Function, block: Block) {
             *target = next.clone();
         }
     }
+    function.blocks[block].terminator = terminator;
+}
+
+/// A handler that only passes the exception on need not run.
+fn skip_idle_handler(function: &mut Function, block: Block) {
+    let Terminator::Catch { ok, failed } = &function.blocks[block].terminator else { return };
+    let mut handler = &function.blocks[failed.block];
+    let Some(Inst { op: Op::Caught, results, .. }) = handler.insts.first() else { return };
+    let (mut rest, has_params) = (&handler.insts[1..], !handler.params.is_empty());
+    if let ([], Terminator::Jump(next)) = (rest, &handler.terminator)
+        && next.args.is_empty()
+    {
+        handler = &function.blocks[next.block];
+        rest = &handler.insts;
+    }
+    if has_params
+        || !matches!(rest, [Inst { op: Op::Rethrow(raised), .. }] if *raised == results[0].into())
+    {
+        return;
+    }
+    let terminator = match &handler.terminator {
+        Terminator::Catch { failed, .. } if failed.args.contains(&results[0].into()) => return,
+        Terminator::Catch { failed, .. } => {
+            Terminator::Catch { ok: ok.clone(), failed: failed.clone() }
+        }
+        _ => Terminator::Jump(ok.clone()),
+    };
     function.blocks[block].terminator = terminator;
 }
 

@@ -132,7 +132,7 @@ struct Search<'a> {
 }
 
 /// Whether the instructions start with an `Overflowing` and the check of its flag.
-fn fails_on_overflow(insts: &[Inst]) -> bool {
+pub fn fails_on_overflow(insts: &[Inst]) -> bool {
     let [sum, negation, check, ..] = insts else { return false };
     negation.op == Op::Unary(UnaryOp::Not, sum.results[1].into())
         && matches!(check.op, Op::Check { holds, .. } if holds == negation.results[0].into())

@@ -9,6 +9,7 @@
 
 mod constants;
 mod control;
+mod counters;
 mod dead_code;
 mod edit;
 mod effects;

@@ -7,12 +7,13 @@ use stellate_ir::{CallGraph, FuncId, Function, Module, Region};
 use crate::effects::{Program, Summaries, summarize};
 use crate::inline::{self, Inliner};
 use crate::{
-    Settings, constants, control, dead_code, indexing, interrupts, merge, peel, presence, roots,
-    scalars, ssa, threading, values, versioning,
+    Settings, constants, control, counters, dead_code, indexing, interrupts, merge, peel, presence,
+    roots, scalars, ssa, threading, values, versioning,
 };
 
 /// Each round dissolves one level of nested objects, or threads one level of branches.
 const MOST_ROUNDS: usize = 16;
+const MOST_INLININGS: usize = 4;
 const MOST_PEELINGS: usize = 3;
 
 /// Returns the presence flags that are always set.
@@ -46,10 +47,12 @@ impl Pipeline<'_> {
         for component in &calls.components {
             for &id in component {
                 ssa::rebuild(&mut self.module.functions[id]);
-                self.inline_calls(id, &inliner);
-                self.reduce(id);
-                // The calls that came in with the callees look different from here.
-                if !calls.is_recursive(id) && self.inline_calls(id, &inliner) {
+                // The calls that come in with a callee look different from here.
+                let rounds = if calls.is_recursive(id) { 1 } else { MOST_INLININGS };
+                for round in 0..rounds {
+                    if !self.inline_calls(id, &mut inliner) && round > 0 {
+                        break;
+                    }
                     self.reduce(id);
                 }
                 inliner.finish(id, &self.module.functions[id]);
@@ -63,7 +66,7 @@ impl Pipeline<'_> {
         }
     }
 
-    fn inline_calls(&mut self, id: FuncId, inliner: &Inliner) -> bool {
+    fn inline_calls(&mut self, id: FuncId, inliner: &mut Inliner) -> bool {
         let mut function = std::mem::take(&mut self.module.functions[id]);
         let changed = inliner.inline_calls(id, &mut function, self.module, &self.summaries);
         self.module.functions[id] = function;
@@ -96,6 +99,9 @@ impl Pipeline<'_> {
             self.reduce(id);
         }
         self.apply(id, "polls", |it, _| interrupts::thin_polls(it));
+        self.apply(id, "counters", |it, _| counters::remove_overflow_checks(it));
+        self.simplify(id);
+        self.apply(id, "additions", |it, _| counters::add_unconditionally(it));
         self.restructure(id, "the stack", |it, program| {
             scalars::dissolve_allocations(it, program.module, true)
         });

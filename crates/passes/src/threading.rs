@@ -6,7 +6,7 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
-use stellate_ir::{Block, Cfg, Function, Operand, Target, Terminator, Value};
+use stellate_ir::{Block, Cfg, Function, Op, Operand, Target, Terminator, Value};
 
 use crate::edit::{self, copy_blocks};
 use crate::{fold, ssa};
@@ -76,10 +76,15 @@ impl<'a> Explorer<'a> {
                 data.params.iter().copied().zip(args).filter(|it| it.1.as_value().is_none()),
             );
             for inst in &data.insts {
+                if let Op::Check { holds: Operand::Value(test), .. } = inst.op
+                    && known.contains_key(&test)
+                {
+                    decided = path.len() + 1;
+                }
                 match fold::evaluate(self.function, inst, |operand| lookup(&known, operand)) {
                     Some(constants) => known.extend(inst.results.iter().copied().zip(constants)),
                     None if cost < MOST_INSTRUCTIONS => cost += 1,
-                    None => return path[..decided].to_vec(),
+                    None => return path[..decided.min(path.len())].to_vec(),
                 }
             }
             let index = match &data.terminator {

@@ -58,6 +58,12 @@ pub fn rewrite(
             .then_some(Rewrite::CannotOverflow(Op::Binary(exact(op), a, b))),
         Op::Compare(condition, a, b) => compare(condition, a, b, function, facts),
         Op::Cast(outer, a) => match (outer, facts.definition(a)?) {
+            // Adding zero turns -0.0 into 0.0, as the trip through an integer does.
+            (Cast::SignedToFloat, &Op::Cast(Cast::FloatToSigned, real))
+                if function.type_of(real) == result_type() && is_whole(real, facts) =>
+            {
+                becomes(Op::Binary(BinaryOp::FAdd, real, Operand::zero(result_type())))
+            }
             (Cast::Bits, &Op::Cast(Cast::Bits, inner))
             | (Cast::Truncate, &Op::Cast(Cast::SignExtend | Cast::ZeroExtend, inner)) => {
                 gives(inner).filter(|_| function.type_of(inner) == result_type())
@@ -83,6 +89,11 @@ pub fn rewrite(
         | Op::Move { bytes: Operand::Int(_, 0), .. } => Some(Rewrite::Gives(smallvec![])),
         _ => None,
     }
+}
+
+fn is_whole(real: Operand, facts: &Facts) -> bool {
+    use UnaryOp::{Ceil, Floor, RoundEven, Trunc};
+    matches!(facts.definition(real), Some(Op::Unary(Ceil | Floor | RoundEven | Trunc, _)))
 }
 
 fn cannot_overflow(op: BinaryOp, a: Operand, b: Operand, ty: Type, facts: &Facts) -> bool {

@@ -41,6 +41,8 @@ pub struct Guard {
     pub last_iteration: Operand,
     /// What values of the loop are in those iterations.
     pub known: FxHashMap<Value, Operand>,
+    /// The values of the loop that the guard cannot follow.
+    pub varying: FxHashSet<Value>,
     /// Some exit is certain to be reached by counting.
     pub is_counted: bool,
     pub is_short: bool,
@@ -124,6 +126,7 @@ impl Guard {
             end: start,
             last_iteration: Operand::word(STRIP - 1),
             known: FxHashMap::default(),
+            varying: FxHashSet::default(),
             is_counted: false,
             is_short: false,
             last_exit: None,
@@ -173,6 +176,7 @@ impl Builder<'_> {
             }
             at_end.insert(block, self.certainty);
         }
+        self.guard.varying.extend(self.inside.keys().filter(|it| !self.linear.contains_key(it)));
         self.guard
     }
 

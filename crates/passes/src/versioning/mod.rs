@@ -28,7 +28,9 @@ use crate::ssa;
 /// The most iterations between two polls.
 const STRIP: i64 = 1 << 14;
 const LARGEST_LOOP: usize = 500;
-/// A loop that keeps other checks is copied only if it loses this many.
+/// A loop that cannot be vectorised is copied only if it is so tight that its poll matters,
+const TIGHT_LOOP: usize = 24;
+/// or if it loses this many checks.
 const FEWEST_CHECKS: usize = 4;
 
 /// Returns whether anything changed.
@@ -50,9 +52,7 @@ pub fn version_loops(function: &mut Function, program: &Program<'_>) -> bool {
         let is_brief = ops(function, original).all(|op| takes_bounded_time(op, program));
         if guard.is_short && is_brief {
             drop_polls(function, &original.blocks);
-        } else if guard.is_counted
-            && (is_brief && guard.kept == 0 || guard.removed >= FEWEST_CHECKS)
-        {
+        } else if guard.is_counted && is_worth_copying(function, original, &guard, is_brief) {
             let fast = copy_without_checks(function, original, &guard, &mut replacements);
             if is_brief {
                 drop_polls(function, &fast);
@@ -79,6 +79,23 @@ fn parameter_steps(function: &Function, flow: &Flow) -> Vec<Option<Vec<Option<i6
         (suits && steps.iter().any(Option::is_some)).then_some(steps)
     };
     flow.loops.all.iter().map(steps).collect()
+}
+
+fn is_worth_copying(function: &Function, original: &Loop, guard: &Guard, is_brief: bool) -> bool {
+    let size = edit::size(original.blocks.iter().map(|&block| &function.blocks[block]));
+    // Adding up floats in order takes longer than a few checks, and cannot be vectorised.
+    let params = &function.blocks[original.header].params;
+    let is_serial = !function.fastmath && params.iter().any(|&it| function.values[it] == Type::F64);
+    let is_scalar = |op: &Op| match op {
+        Op::Load(address) | Op::Store(address, _) => {
+            address.is_field()
+                && address.base.as_value().is_some_and(|it| guard.varying.contains(&it))
+        }
+        _ => matches!(op, Op::New(_) | Op::CallExtern(..)),
+    };
+    let may_vectorise =
+        is_brief && guard.kept == 0 && !is_serial && !ops(function, original).any(is_scalar);
+    may_vectorise || guard.removed >= FEWEST_CHECKS || is_brief && !is_serial && size <= TIGHT_LOOP
 }
 
 fn ops<'a>(function: &'a Function, of: &'a Loop) -> impl Iterator<Item = &'a Op> {
