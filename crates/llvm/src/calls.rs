@@ -36,6 +36,7 @@ impl FunctionWriter<'_, '_> {
         args: &[Operand],
         loc: Option<Loc>,
     ) -> Vec<Val> {
+        let hoistable = if self.shared.is_total[callee] { " speculatable" } else { "" };
         let callee = &self.shared.module.externs[callee];
         let takes_context = callee.effects >= Effects::Allocates;
         let context = takes_context.then_some(Val::CONTEXT);
@@ -43,7 +44,9 @@ impl FunctionWriter<'_, '_> {
         let (ty, symbol) = (Results(callee.result.as_slice()), quoted(callee.symbol.as_bytes()));
         let params = commas(args.iter().map(|arg| Ty(arg.ty)));
         // Without `nobuiltin`, LLVM would replace calls such as `pow(x, 2)` with inexact code.
-        self.b.declarations.insert(format!("declare {ty} @{symbol}({params}) nobuiltin nounwind"));
+        self.b
+            .declarations
+            .insert(format!("declare {ty} @{symbol}({params}) nobuiltin nounwind{hoistable}"));
 
         let takes_pointers = callee.params.contains(&Type::Ptr);
         let class = if takes_pointers { AliasClass::Foreign } else { AliasClass::Context };

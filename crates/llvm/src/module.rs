@@ -6,7 +6,8 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 use stellate_diagnostics::Origin;
 use stellate_ir::{
-    Address, CallGraph, DataId, FailureId, FuncId, Loc, Module, Op, Operand, Region,
+    Address, CallGraph, DataId, Effects, ExternId, FailureId, FuncId, Loc, Module, Op, Operand,
+    Region, Type,
 };
 use stellate_runtime::abi::{ENTRY_SYMBOL, Frame, Site};
 
@@ -41,6 +42,8 @@ pub struct ModuleWriter<'a> {
     pub module: &'a Module,
     pub calls: CallGraph,
     pub fails: SecondaryMap<FuncId, bool>,
+    /// The pure externs that may be called ahead of the checks that guard them.
+    pub is_total: SecondaryMap<ExternId, bool>,
     /// Declarations, and the definitions of helpers.
     pub declarations: BTreeSet<String>,
     sites: Vec<Site>,
@@ -63,6 +66,7 @@ impl<'a> ModuleWriter<'a> {
             module,
             calls,
             fails,
+            is_total: total_externs(module),
             declarations: BTreeSet::new(),
             sites: Vec::new(),
             site_numbers: FxHashMap::default(),
@@ -170,4 +174,21 @@ impl<'a> ModuleWriter<'a> {
         self.access_tags.insert(class, tag);
         tag
     }
+}
+
+/// Any float is a valid argument, and so is a constant that the program passes.
+fn total_externs(module: &Module) -> SecondaryMap<ExternId, bool> {
+    let mut is_total = SecondaryMap::new();
+    module.externs.iter().for_each(|(id, it)| is_total[id] = it.effects == Effects::Pure);
+    for function in module.functions.values() {
+        let is_valid = |&arg: &Operand| {
+            arg.as_int().is_some() || matches!(function.type_of(arg), Type::F32 | Type::F64)
+        };
+        for op in function.ops() {
+            if let Op::CallExtern(id, args) = op {
+                is_total[*id] &= args.iter().all(is_valid);
+            }
+        }
+    }
+    is_total
 }

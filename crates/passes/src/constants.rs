@@ -22,6 +22,7 @@ pub fn propagate(function: &mut Function) {
     }
     while std::mem::take(&mut solver.again) {
         for &block in &cfg.order {
+            solver.stale[block.index()] = true;
             if solver.reached[block] {
                 solver.visit(function, block);
             }
@@ -62,7 +63,6 @@ impl Solver {
     }
 
     fn visit(&mut self, function: &Function, block: Block) {
-        self.stale[block.index()] = true;
         let data = &function.blocks[block];
         for inst in data.insts.iter().filter(|inst| inst.op.is_arithmetic()) {
             let constants = fold::evaluate(function, inst, |operand| self.get(operand));

@@ -139,7 +139,7 @@ impl Generator {
 
     fn statement(&mut self, depth: u32) {
         let (node, list, number) = (self.pick(&NODES), self.pick(&LISTS), self.below(NUMBERS));
-        match self.below(if depth < 3 { 24 } else { 16 }) {
+        match self.below(if depth < 3 { 26 } else { 16 }) {
             0..=2 => {
                 let value = self.number(2);
                 self.line(format!("write slot{number}, {value}"));
@@ -186,7 +186,8 @@ impl Generator {
             13..=15 => {}
             16..=18 => self.conditional(depth),
             19..=21 => self.counted_loop(depth),
-            _ => self.attempt(depth),
+            22 | 23 => self.attempt(depth),
+            _ => self.cycle_with_two_entries(depth),
         }
     }
 
@@ -231,6 +232,23 @@ impl Generator {
             _ => self.value("i64", format!("add_exact {counter}, {step}")),
         };
         self.line(format!("jump {header}({next}) {exit}:"));
+    }
+
+    /// As in a generator that is resumed inside its loop.
+    fn cycle_with_two_entries(&mut self, depth: u32) {
+        let (test, halves, exit) = (self.test(), [self.block(), self.block()], self.block());
+        let start = self.below(3);
+        self.line(format!("branch {test}, {}({start}), {}(1)", halves[0], halves[1]));
+        for (half, other) in [(&halves[0], &halves[1]), (&halves[1], &halves[0])] {
+            let left = self.name();
+            self.line(format!("{half}({left}: i64):"));
+            self.fallible("poll".into());
+            self.statement(depth + 1);
+            let goes_on = self.value("bool", format!("gt {left}, 0"));
+            let next = self.value("i64", format!("sub_exact {left}, 1"));
+            self.line(format!("branch {goes_on}, {other}({next}), {exit}"));
+        }
+        self.line(format!("{exit}:"));
     }
 
     fn attempt(&mut self, depth: u32) {
