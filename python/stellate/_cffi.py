@@ -7,12 +7,13 @@ import importlib
 from typing import Any
 
 from stellate._adapters import Adapter, Address, Opaque
-from stellate._cfunctions import UndeclarableError, passed_as
+from stellate._cfunctions import Presenter, UndeclarableError, passed_as, with_stand_ins
 
 _backend: Any = importlib.import_module("_cffi_backend")
 # What it is used for here needs no declarations.
 _ffi = _backend.FFI()
 _PRELUDE = "c_calls.cffi_objects"
+_FUNCTION = f"{_PRELUDE}.Function"
 
 
 @functools.cache
@@ -57,15 +58,15 @@ def _describe_function(ctype: Any) -> tuple[Any, ...]:
     return None, result, tuple(parameters), tuple(passed_as(it[2]) for it in parameters)
 
 
-class _Data(Adapter):
+class _Data(Presenter):
     """Functions, pointers and arrays."""
 
-    names = ("_address", "_ctype", "_result_ctype", "_length", "_owner")
+    stand_in = f"{_PRELUDE}.Pointer"
 
     def describe(self, value: Any) -> tuple[str | None, Any] | None:
         ctype = _ffi.typeof(value)
         if ctype.kind in ("pointer", "array"):
-            return f"{_PRELUDE}.Pointer", _describe_type(ctype)
+            return self.stand_in, _describe_type(ctype)
         if ctype.kind != "function":
             return None
         try:
@@ -73,9 +74,9 @@ class _Data(Adapter):
                 raise UndeclarableError("it wraps a Python function; call that function itself")
             if not value:
                 raise UndeclarableError("it is a null pointer")
-            return f"{_PRELUDE}.Function", _describe_function(ctype)
+            return _FUNCTION, _describe_function(ctype)
         except UndeclarableError as obstacle:
-            return f"{_PRELUDE}.Function", (str(obstacle), None, None, None)
+            return _FUNCTION, (str(obstacle), None, None, None)
 
     def field(self, value: Any, name: str) -> Any:
         ctype = _ffi.typeof(value)
@@ -106,11 +107,11 @@ class _Data(Adapter):
         return made
 
 
-class _Type(Adapter):
-    names = ("_ctype",)
+class _Type(Presenter):
+    stand_in = f"{_PRELUDE}.Type"
 
     def describe(self, value: Any) -> tuple[str | None, Any] | None:
-        return f"{_PRELUDE}.Type", _describe_type(value)
+        return self.stand_in, _describe_type(value)
 
     def field(self, value: Any, name: str) -> Any:
         return Opaque(value)
@@ -137,28 +138,21 @@ class _Variable:
         self.pointer = pointer
 
 
-class _VariableAdapter(Adapter):
-    names = ("_pointer",)
-
-    def describe(self, value: Any) -> tuple[str | None, Any] | None:
-        return f"{_PRELUDE}.Variable", None
+class _VariableAdapter(Presenter):
+    stand_in = f"{_PRELUDE}.Variable"
 
     def field(self, value: Any, name: str) -> Any:
         return value.pointer
 
 
-class _WithLookup(Adapter):
+class _WithLookup(Presenter):
     """An object whose one field is a `_Lookup`."""
 
-    def __init__(self, stand_in: str, field: str, find: Any) -> None:
-        self.names = (field,)
-        self._stand_in = stand_in
+    def __init__(self, stand_in: str, find: Any) -> None:
+        self.stand_in = f"{_PRELUDE}.{stand_in}"
         self._find = find
         # Compiled code is guarded by the identity of the lookup, so it has to last.
         self._lookups: dict[int, _Lookup] = {}
-
-    def describe(self, value: Any) -> tuple[str | None, Any] | None:
-        return f"{_PRELUDE}.{self._stand_in}", None
 
     def field(self, value: Any, name: str) -> Any:
         if id(value) not in self._lookups:
@@ -188,16 +182,18 @@ def _find_member(library: Any, name: str) -> Any:
     return member if ctype.item.kind == "array" else _Variable(address)
 
 
-ADAPTERS: dict[str, Adapter] = {
-    **dict.fromkeys(["_cffi_backend._CDataBase", f"{_PRELUDE}.Pointer"], _Data()),
-    "_cffi_backend.CType": _Type(),
-    **dict.fromkeys(
-        ["cffi.api.FFI", "_cffi_backend.FFI"], _WithLookup("FFI", "_types", _find_type)
-    ),
-    **dict.fromkeys(
-        ["cffi.api._make_ffi_library.<locals>.FFILibrary", "_cffi_backend.Lib"],
-        _WithLookup("Library", "_members", _find_member),
-    ),
-    "stellate._cffi._Lookup": _LookupAdapter(),
-    "stellate._cffi._Variable": _VariableAdapter(),
-}
+_FFI = _WithLookup("FFI", _find_type)
+_LIBRARY = _WithLookup("Library", _find_member)
+ADAPTERS = with_stand_ins(
+    {
+        "cffi.api.FFI": _FFI,
+        "_cffi_backend.FFI": _FFI,
+        "cffi.api._make_ffi_library.<locals>.FFILibrary": _LIBRARY,
+        "_cffi_backend.Lib": _LIBRARY,
+        "_cffi_backend.CType": _Type(),
+        "_cffi_backend._CDataBase": _Data(),
+        _FUNCTION: _Data(),
+        "stellate._cffi._Lookup": _LookupAdapter(),
+        "stellate._cffi._Variable": _VariableAdapter(),
+    }
+)

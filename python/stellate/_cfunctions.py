@@ -42,6 +42,24 @@ class UndeclarableError(Exception):
     """A declaration that compiled code cannot follow. The message says why."""
 
 
+class Presenter(Adapter):
+    """Presents objects as instances of a prelude class that mirrors no real one."""
+
+    stand_in: str
+
+    def describe(self, value: Any) -> tuple[str | None, Any] | None:
+        return self.stand_in, None
+
+    def may_derive_from(self, base: type) -> bool:
+        packages = ("ctypes", "_ctypes", "cffi", "_cffi_backend")
+        return any(it.__module__.partition(".")[0] in packages for it in base.__mro__)
+
+
+def with_stand_ins(adapters: dict[str, Adapter]) -> dict[str, Adapter]:
+    """The adapters, under the names of their prelude classes too."""
+    return adapters | {it.stand_in: it for it in adapters.values() if isinstance(it, Presenter)}
+
+
 def capsule_pointer(capsule: Any, name: bytes) -> Address:
     return Address(_get_pointer(capsule, name))
 
@@ -76,18 +94,19 @@ class _Library(Adapter):
         return getattr(value, name)
 
 
-class _Function(Adapter):
-    names = ("_address", "_original")
+class _Function(Presenter):
+    stand_in = "c_calls.ctypes_functions.Function"
 
     def describe(self, value: Any) -> tuple[str | None, Any] | None:
         name = f"lib.{value.__name__}" if hasattr(value, "__name__") else "function"
+        variant: tuple[Any, ...]
         try:
             _require_plain_call(value)
             argtypes = None if value.argtypes is None else tuple(value.argtypes)
             variant = (name, None, *_signature(value.restype, argtypes))
         except UndeclarableError as obstacle:
             variant = (name, str(obstacle), None, None, None)
-        return "c_calls.ctypes_functions.Function", variant
+        return self.stand_in, variant
 
     def field(self, value: Any, name: str) -> Any:
         return _pointee(value) if name == "_address" else Opaque(value)
@@ -146,12 +165,11 @@ def _describe_type(cls: Any) -> tuple[Any, ...]:
 # ctypes data
 
 
-class _Data(Adapter):
-    names: tuple[str, ...] = ("_address", "_owner")
-    stand_in = "Instance"
+class _Data(Presenter):
+    stand_in = "c_calls.ctypes_data.Instance"
 
     def describe(self, value: Any) -> tuple[str | None, Any] | None:
-        return f"c_calls.ctypes_data.{self.stand_in}", (self._target(value),)
+        return self.stand_in, (self._target(value),)
 
     def field(self, value: Any, name: str) -> Any:
         return self._address(value) if name == "_address" else None
@@ -167,8 +185,7 @@ class _Data(Adapter):
 
 
 class _Array(_Data):
-    names = ("_address", "_owner", "_length")
-    stand_in = "Array"
+    stand_in = "c_calls.ctypes_data.Array"
 
     def field(self, value: Any, name: str) -> Any:
         return len(value) if name == "_length" else super().field(value, name)
@@ -178,7 +195,7 @@ class _Array(_Data):
 
 
 class _Pointer(_Data):
-    stand_in = "Pointer"
+    stand_in = "c_calls.ctypes_data.Pointer"
 
     def create(self, cls: Any, variant: Any, fields: dict[str, Any]) -> Any:
         (target,), owner = variant, fields["_owner"]
@@ -197,7 +214,7 @@ class _Pointer(_Data):
 
 
 class _Reference(_Data):
-    stand_in = "Reference"
+    stand_in = "c_calls.ctypes_data.Reference"
 
     def describe(self, value: Any) -> tuple[str | None, Any] | None:
         is_from_byref = isinstance(value._obj, ctypes.c_int.__mro__[-2])
@@ -213,11 +230,8 @@ class _Reference(_Data):
         return Address(ctypes.cast(value, ctypes.c_void_p).value or 0)
 
 
-class _ArrayInterface(Adapter):
-    names = ("_array",)
-
-    def describe(self, value: Any) -> tuple[str | None, Any] | None:
-        return "c_calls.arrays.ArrayInterface", None
+class _ArrayInterface(Presenter):
+    stand_in = "c_calls.arrays.ArrayInterface"
 
     def field(self, value: Any, name: str) -> Any:
         return value._arr
@@ -232,13 +246,13 @@ _SPECIAL = "scipy.special.cython_special"
 _CYTHON_FORMATS = {"double": "f64", "long": "i64", "Py_ssize_t": "i64"}
 
 
-class _CythonFunction(Adapter):
-    names = ("_addresses",)
+class _CythonFunction(Presenter):
+    stand_in = "c_calls.special.Function"
 
     def describe(self, value: Any) -> tuple[str | None, Any] | None:
         if value.__module__ != _SPECIAL or not (overloads := _overloads(value)):
             return None
-        return "c_calls.special.Function", (value.__name__, tuple(overloads))
+        return self.stand_in, (value.__name__, tuple(overloads))
 
     def field(self, value: Any, name: str) -> Any:
         return tuple(_overloads(value).values())
@@ -272,23 +286,17 @@ def _demand(c_type: str, is_fused: bool) -> str:
     return "int" if is_fused else "index"
 
 
-ADAPTERS: dict[str, Adapter] = {
-    "ctypes.CDLL": _Library(),
-    "_ctypes.CFuncPtr": _Function(),
-    **dict.fromkeys(
-        [
-            "_ctypes._SimpleCData",
-            "_ctypes.Structure",
-            "_ctypes.Union",
-            "c_calls.ctypes_data.Instance",
-        ],
-        _Data(),
-    ),
-    "_ctypes.Array": _Array(),
-    **dict.fromkeys(["_ctypes._Pointer", "c_calls.ctypes_data.Pointer"], _Pointer()),
-    **dict.fromkeys(["_ctypes.CArgObject", "c_calls.ctypes_data.Reference"], _Reference()),
-    **dict.fromkeys(
-        ["numpy._core._internal._ctypes", "c_calls.arrays.ArrayInterface"], _ArrayInterface()
-    ),
-    "cython.cython_function_or_method": _CythonFunction(),
-}
+ADAPTERS = with_stand_ins(
+    {
+        "ctypes.CDLL": _Library(),
+        "_ctypes.CFuncPtr": _Function(),
+        "_ctypes._SimpleCData": _Data(),
+        "_ctypes.Structure": _Data(),
+        "_ctypes.Union": _Data(),
+        "_ctypes.Array": _Array(),
+        "_ctypes._Pointer": _Pointer(),
+        "_ctypes.CArgObject": _Reference(),
+        "numpy._core._internal._ctypes": _ArrayInterface(),
+        "cython.cython_function_or_method": _CythonFunction(),
+    }
+)

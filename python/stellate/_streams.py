@@ -3,6 +3,8 @@
 Compiled code steps a live generator's state in place, while holding the generator's own lock. So
 nothing is copied, and no two threads can draw the same numbers. NumPy does not publish where the
 state lies within its structures, so each layout is tested before it is first used.
+
+No adapter lists its `names`, so only the fields that a program uses are ever fetched.
 """
 
 from __future__ import annotations
@@ -35,8 +37,6 @@ def _interface(bit_generator: Any) -> Address:
 
 class _BitGenerator(Adapter):
     """Any bit generator can be stepped through the function pointers of its `bitgen_t`."""
-
-    names: tuple[str, ...] = ("_interface", "_seed_seq")
 
     def describe(self, value: Any) -> tuple[str | None, Any] | None:
         return "numpy.random.BitGenerator", None
@@ -72,7 +72,7 @@ class _Inline(_BitGenerator):
     def _has_known_layout(self) -> bool:
         probe = getattr(np.random, self._class_name)(1)
         np.random.Generator(probe).random(dtype=np.float32)
-        state = self._read({name: self.field(probe, name) for name in self.names})
+        state = self._read({name: self.field(probe, name) for name in ("_state", "_spare")})
         copy = type(probe)(0)
         copy.state = state
         return repr(copy.state) == repr(probe.state)
@@ -88,8 +88,6 @@ class _Inline(_BitGenerator):
 
 class _FourWords(_Inline):
     """Four words of state, and a spare half of 64 bits behind a flag."""
-
-    names = ("_state", "_spare", "_seed_seq")
 
     def _read(self, fields: dict[str, Any]) -> dict[str, Any]:
         has_spare, spare = (ctypes.c_uint32 * 2).from_address(fields["_spare"])
@@ -121,8 +119,6 @@ class _SFC(_FourWords):
 
 
 class _Twister(_Inline):
-    names = ("_state", "_is_detached", "_seed_seq")
-
     def write_back(self, value: Any, fields: dict[str, Any]) -> None:
         if fields.get("_is_detached") and value.seed_seq is not None:
             value.__setstate__((value.state, None))
@@ -141,8 +137,6 @@ class _Twister(_Inline):
 
 
 class _Generator(Adapter):
-    names = ("_bit_generator",)
-
     def describe(self, value: Any) -> tuple[str | None, Any] | None:
         return (None, None) if type(value) is np.random.Generator else None
 
@@ -162,7 +156,7 @@ class _Spare(ctypes.Structure):
 @functools.cache
 def _spare_offset() -> int | None:
     """Where the `_Spare` lies in a `RandomState`, found by planting one."""
-    probe = np.random.RandomState(0)
+    probe: Any = np.random.RandomState(0)
     planted = _Spare(1, 0.123456789)
     probe.set_state((*probe.get_state()[:3], planted.is_there, planted.value))
     offset = ctypes.string_at(id(probe), type(probe).__basicsize__).find(bytes(planted))
@@ -170,8 +164,6 @@ def _spare_offset() -> int | None:
 
 
 class _RandomState(Adapter):
-    names = ("_bit_generator", "_spare")
-
     def describe(self, value: Any) -> tuple[str | None, Any] | None:
         is_usable = type(value) is np.random.RandomState and _spare_offset() is not None
         return (None, None) if is_usable else None
@@ -190,8 +182,6 @@ class _RandomState(Adapter):
 
 
 class _SeedSequence(Adapter):
-    names = ("_entropy", "_spawn_key", "_pool_size", "_pool", "_multiplier", "_children")
-
     def describe(self, value: Any) -> tuple[str | None, Any] | None:
         return (None, None) if type(value) is np.random.SeedSequence else None
 
@@ -245,11 +235,11 @@ def _count_words(entropy: Any) -> int:
 class _Sample(Adapter):
     """The strings or objects that `choice` or `permutation` drew."""
 
-    names = ("_items", "_width")
+    def may_derive_from(self, base: type) -> bool:
+        return base is np.ndarray
 
     def create(self, cls: Any, variant: Any, fields: dict[str, Any]) -> Any:
-        items, width = fields["_items"], fields["_width"]
-        return np.fromiter(items, object if width < 0 else f"U{max(width, 1)}", len(items))
+        return np.fromiter(fields["_items"], fields["_dtype"], len(fields["_items"]))
 
 
 ADAPTERS: dict[str, Adapter] = {

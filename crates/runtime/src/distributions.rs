@@ -36,10 +36,10 @@ struct Ziggurat {
 /// The normal and exponential ziggurats for `f64`, then for `f32`.
 fn ziggurat_table(which: i64) -> *mut u8 {
     static TABLES: LazyLock<[Ziggurat; 4]> = LazyLock::new(ziggurats);
-    std::ptr::from_ref(&TABLES[which as usize]).cast_mut().cast()
+    std::ptr::from_ref(&TABLES[which as usize % 4]).cast_mut().cast()
 }
 
-/// `log(count!)`, correctly rounded, for a count below 126.
+/// `log(count!)`, correctly rounded, for a count from 0 to 125, and NaN for others.
 fn small_log_factorial(count: i64) -> f64 {
     static TABLE: LazyLock<[f64; 126]> = LazyLock::new(|| {
         let mut sum = Extended::from(0.0);
@@ -48,7 +48,7 @@ fn small_log_factorial(count: i64) -> f64 {
             sum.rounded()
         })
     });
-    TABLE[count as usize]
+    TABLE.get(count as usize).copied().unwrap_or(f64::NAN)
 }
 
 fn exp_single(x: f64) -> f64 {

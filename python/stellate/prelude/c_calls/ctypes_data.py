@@ -12,6 +12,7 @@ from ..intrinsics import (
     allocate,
     call_host,
     check,
+    get_attribute,
     has_attribute,
     has_method,
     int_to_address,
@@ -115,7 +116,7 @@ def as_pointer(address: Any, kind: Any, owner: Any) -> Any:
         return make(Pointer, items_of(kind)[0], address, owner)
     if kind is ctypes.c_void_p:
         return make(Pointer, None, address, owner)
-    if not has_attribute(kind, "contents"):
+    if not is_subclass(kind, get_attribute(ctypes, "_Pointer")):
         unsupported("compiled code can only cast to `c_void_p` or to a class from `POINTER`")
     return make(Pointer, kind._type_, address, owner)
 

@@ -60,48 +60,48 @@ def _new_value(cls: Any, value: Any = 0) -> Any:
 
 
 class c_void_p:
-    __new__ = _new_value
+    __new__: Any = _new_value
 
 
 class c_bool:
-    __new__ = _new_value
+    __new__: Any = _new_value
 
 
 class c_byte:
-    __new__ = _new_value
+    __new__: Any = _new_value
 
 
 class c_ubyte:
-    __new__ = _new_value
+    __new__: Any = _new_value
 
 
 class c_short:
-    __new__ = _new_value
+    __new__: Any = _new_value
 
 
 class c_ushort:
-    __new__ = _new_value
+    __new__: Any = _new_value
 
 
 class c_int:
-    __new__ = _new_value
+    __new__: Any = _new_value
 
 
 class c_uint:
-    __new__ = _new_value
+    __new__: Any = _new_value
 
 
 class c_long:
-    __new__ = _new_value
+    __new__: Any = _new_value
 
 
 class c_ulong:
-    __new__ = _new_value
+    __new__: Any = _new_value
 
 
 class c_float:
-    __new__ = _new_value
+    __new__: Any = _new_value
 
 
 class c_double:
-    __new__ = _new_value
+    __new__: Any = _new_value

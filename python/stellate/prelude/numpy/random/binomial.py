@@ -38,10 +38,12 @@ def _by_inversion(bits: Any, n: int, p: float, is_precise: bool) -> int:
     most = n if real(n) < far else floor(far)
     while True:
         count, chance, u = 0, chance_of_none, bits._next_float()
+        following = 1.0
         while u > chance and count <= most:
-            count += 1
             u -= chance
-            chance = divide((n - count + 1) * p * chance, count * q)
+            chance = divide((n - count) * p * chance, following * q)
+            count += 1
+            following += 1.0
         if count <= most:
             return count
 

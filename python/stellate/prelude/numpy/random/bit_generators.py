@@ -1,8 +1,10 @@
 """The sources of random bits. Each steps the state in place, in NumPy's own layout."""
 
+from copy import deepcopy
 from typing import Any
 
 from ...intrinsics import (
+    allocate,
     call_pointer,
     int_to_float,
     is_instance,
@@ -90,6 +92,16 @@ def _allocate_state(self: Any) -> None:
     self._spare = offset(self._state, 32)
 
 
+def _copy_four_words(self: Any, memo: Any) -> Any:
+    twin = allocate(type(self))
+    _allocate_state(twin)
+    for at in range(0, 32, 8):
+        store_private("u64", twin._state, at, load_private("u64", self._state, at))
+    store_private("u64", twin._spare, 0, load_private("u64", self._spare, 0))
+    twin._seed_seq = deepcopy(self._seed_seq, memo)
+    return twin
+
+
 def _start_pcg(self: Any, seed: Any = None) -> None:
     _allocate_state(self)
     pcg.seed(self._state, self._take_seed(seed)._generate(8))
@@ -115,6 +127,7 @@ class PCG64(BitGenerator):
     __init__ = _start_pcg
     advance = _advance_pcg
     jumped = _jump_pcg
+    __deepcopy__ = _copy_four_words
     _next32 = _next_half
     _next_float = _next_fraction
 
@@ -131,6 +144,7 @@ class PCG64DXSM(BitGenerator):
     __init__ = _start_pcg
     advance = _advance_pcg
     jumped = _jump_pcg
+    __deepcopy__ = _copy_four_words
     _next32 = _next_half
     _next_float = _next_fraction
 
@@ -145,6 +159,7 @@ class SFC64(BitGenerator):
     """`state` and `random_raw` are not supported."""
 
     _state: Any
+    __deepcopy__ = _copy_four_words
     _next32 = _next_half
     _next_float = _next_fraction
 

@@ -70,10 +70,11 @@ def _multiplied(source: Any, span: int, width: int) -> int:
             return unsigned_shift_right(product, width)
 
 
-def _multiplied64(bits: Any, span: int) -> Any:
+def _multiplied64(bits: Any, span: int) -> int:
     count = wrapping_add(span, 1)
     if count == 0:
-        return bits._next64()
+        word: int = bits._next64()
+        return word
     while True:
         word = bits._next64()
         fraction = wrapping_mul(word, count)

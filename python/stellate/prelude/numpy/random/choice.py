@@ -13,7 +13,6 @@ from ...intrinsics import (
     machine_ints,
     new_memory,
     store,
-    type_error,
     unsupported,
     variant_of,
 )
@@ -55,7 +54,7 @@ def choice(stream: Any, a: Any, size: Any, replace: bool, p: Any, axis: int, mix
         _require(stream, a > 0 or not is_needed, _NO_NUMBERS)
         return _positions(stream, index(a), size, replace, p, mix)
     if not is_instance(a, (list, tuple, range, ndarray)):
-        type_error("`a` must be a list, a tuple, a range, an array or an integer, not '{}'", a)
+        unsupported("`a` must be a list, a tuple, a range, an array or an integer, not '{}'", a)
     if not is_instance(a, ndarray):
         _require(stream, len(a) > 0 or not is_needed, _NO_ITEMS)
 

@@ -1,5 +1,6 @@
 """`Generator` and `default_rng`."""
 
+from copy import deepcopy
 from typing import Any
 
 from numpy import float32, float64, int64, ndarray
@@ -36,6 +37,9 @@ class Generator:
         if not is_instance(bit_generator, BitGenerator):
             type_error("a Generator needs a BitGenerator, not '{}'", bit_generator)
         self._bit_generator = bit_generator
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return Generator(deepcopy(self._bit_generator, memo))
 
     @property
     def bit_generator(self) -> Any:
@@ -104,6 +108,19 @@ class Generator:
     def permutation(self, x: Any, axis: int = 0) -> Any:
         """An array of strings or objects can only be read item by item."""
         return shuffling.permutation(self._bit_generator, x, axis)
+
+    def multivariate_normal(
+        self,
+        mean: Any,
+        cov: Any,
+        size: Any = None,
+        check_valid: str = "warn",
+        tol: float = 1e-8,
+        *,
+        method: str = "svd",
+    ) -> Any:
+        """The interpreter factorises `cov` at each call. `check_valid` cannot be "raise"."""
+        return multivariate.multivariate_normal(self, mean, cov, size, check_valid, method)
 
     beta = methods.beta
     binomial = methods.binomial

@@ -1,5 +1,6 @@
 """`RandomState`. Nearly all of the module's functions are bound methods of a global one."""
 
+from copy import deepcopy
 from typing import Any
 
 from numpy import int64
@@ -64,6 +65,11 @@ class RandomState:
         else:
             self._bit_generator = allocate(MT19937)._unseeded()
             self.seed(seed)
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        twin = RandomState(deepcopy(self._bit_generator, memo))
+        twin._keep(load_private("i32", self._spare, 0), load_private("f64", self._spare, 8))
+        return twin
 
     def seed(self, seed: Any = None) -> None:
         self._twister()._seed_as_legacy(seed)
@@ -156,6 +162,12 @@ class RandomState:
     def permutation(self, x: Any) -> Any:
         """An array of strings or objects can only be read item by item."""
         return shuffling.permutation(self._bit_generator, x, 0)
+
+    def multivariate_normal(
+        self, mean: Any, cov: Any, size: Any = None, check_valid: str = "warn", tol: float = 1e-8
+    ) -> Any:
+        """The interpreter factorises `cov` at each call. `check_valid` cannot be "raise"."""
+        return multivariate.multivariate_normal(self, mean, cov, size, check_valid, "svd")
 
     beta = methods.beta
     binomial = methods.binomial

@@ -1,10 +1,12 @@
 """`MT19937`, whose state is 624 words of 32 bits followed by the position among them."""
 
+from copy import deepcopy
 from typing import Any
 
 from numpy import ascontiguousarray, empty, integer, ndarray, uint32
 
 from ...intrinsics import (
+    allocate,
     check,
     int_to_float,
     is_instance,
@@ -13,6 +15,7 @@ from ...intrinsics import (
     machine_ints,
     native,
     new_memory,
+    rarely,
     shift_left,
     store,
     store_private,
@@ -39,6 +42,14 @@ class MT19937(BitGenerator):
         self._is_detached = False
         self._fill_from(self._take_seed(seed))
 
+    def __deepcopy__(self, memo: Any) -> Any:
+        twin = allocate(MT19937)
+        twin._state = new_memory(_POSITION + 4)
+        twin._import(*self._export())
+        twin._is_detached = False
+        twin._seed_seq = deepcopy(self.seed_seq, memo)
+        return twin
+
     @property
     def seed_seq(self) -> Any:
         return None if self._is_detached else self._seed_seq
@@ -46,6 +57,7 @@ class MT19937(BitGenerator):
     def _next32(self) -> int:
         position = load_private("u32", self._state, _POSITION)
         if position >= _WORDS:
+            rarely()
             native.twister_regenerate(self._state)
             position = 0
         word: int = load_private("u32", self._state, 4 * position)

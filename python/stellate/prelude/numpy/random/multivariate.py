@@ -2,9 +2,22 @@
 
 from typing import Any
 
-from numpy import asarray, ascontiguousarray, float16, float32, float64, int64, ndarray, zeros
+from numpy import (
+    asarray,
+    ascontiguousarray,
+    dot,
+    float16,
+    float32,
+    float64,
+    int64,
+    ndarray,
+    sqrt,
+    zeros,
+)
+from numpy.linalg import cholesky, eigh
 
 from ...intrinsics import check, float_divide, is_instance, machine_ints, unsupported, variant_of
+from ..hosted import computed_like
 from ..layout import as_shape
 from .binomial import count_successes
 from .choice import compensated_sum
@@ -34,7 +47,7 @@ def multinomial(self: Any, n: Any, pvals: Any, size: Any = None) -> Any:
         if is_instance(pvals, ndarray) and _is_narrow(variant_of(pvals)[0]):
             check(pvals.sum() >= 1.0001, ValueError, _SUM_AFTER_CASTING)
         check(False, ValueError, "sum(pvals[:-1]) > 1.0")
-    output = _vectors(size, len(chances), int64)
+    output = zeros(_shape_of_vectors(size, len(chances)), int64)
     require(is_not_negative, trials, "n < 0")
     for counts in _rows(output):
         _distribute(self, trials, chances, counts)
@@ -68,7 +81,7 @@ def dirichlet(self: Any, alpha: Any, size: Any = None) -> Any:
         require(is_positive, weights, "alpha <= 0")
     else:
         require(_is_not_below_zero, weights, "alpha < 0")
-    output = _vectors(size, len(weights), float64)
+    output = zeros(_shape_of_vectors(size, len(weights)))
     are_tiny = not self._is_legacy and holds(_is_tiny, weights)
     for shares in _rows(output):
         if are_tiny:
@@ -116,6 +129,43 @@ def _break_stick(stream: Any, weights: Any, shares: Any) -> None:
     shares[-1] = stick
 
 
+def multivariate_normal(
+    stream: Any, mean: Any, cov: Any, size: Any, check_valid: str, method: str
+) -> Any:
+    centre, covariance = asarray(mean, float64), asarray(cov, float64)
+    if centre.ndim != 1 or covariance.ndim != 2:
+        unsupported("`mean` must have one dimension and `cov` two")
+    if check_valid != "warn" and check_valid != "ignore":
+        unsupported("`check_valid` must be the constant 'warn' or 'ignore' in compiled code")
+    length = len(centre)
+    is_square = covariance.shape[0] == covariance.shape[1]
+    check(is_square, ValueError, "cov must be 2 dimensional and square")
+    check(len(covariance) == length, ValueError, "mean and cov must have same length")
+    shape = _shape_of_vectors(size, length)
+    normals = _rows(stream.standard_normal(shape))
+    # The layout of each operand decides the order in which BLAS adds, so the two forms differ.
+    if stream._is_legacy:
+        _, singular, right = _decompose(covariance)
+        return (dot(normals, sqrt(singular)[:, None] * right) + centre).reshape(shape)
+    return (centre + normals @ _square_root(covariance, method).T).reshape(shape)
+
+
+def _square_root(covariance: Any, method: str) -> Any:
+    if method == "cholesky":
+        return cholesky(covariance)
+    if method == "eigh":
+        values, vectors = eigh(covariance)
+        return vectors * sqrt(abs(values))
+    check(method == "svd", ValueError, "method must be one of {'eigh', 'svd', 'cholesky'}")
+    left, singular, _ = _decompose(covariance)
+    return left * sqrt(singular)
+
+
+def _decompose(matrix: Any) -> Any:
+    like = zeros(matrix.shape), zeros(len(matrix)), zeros(matrix.shape)
+    return computed_like(like, "linalg.svd", matrix)
+
+
 def _vector(values: Any) -> Any:
     array = asarray(values, float64)
     if array.ndim != 1:
@@ -123,8 +173,8 @@ def _vector(values: Any) -> Any:
     return ascontiguousarray(array)
 
 
-def _vectors(size: Any, length: int, kind: Any) -> Any:
-    return zeros(length if size is None else (*as_shape(size), length), kind)
+def _shape_of_vectors(size: Any, length: int) -> Any:
+    return (length,) if size is None else (*as_shape(size), length)
 
 
 def _rows(output: Any) -> Any:

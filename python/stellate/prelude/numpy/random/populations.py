@@ -26,9 +26,11 @@ from .strings import str_
 
 def as_population(source: Any) -> Any:
     """An array, or the sequence itself if it holds strings or objects."""
-    if is_instance(source, (list, tuple)) and not _is_numeric(_typical_item(source)):
-        return source
-    return asarray(source)
+    if not is_instance(source, (list, tuple)) or _are_all(_is_numeric, source):
+        return asarray(source)
+    if not _are_all(_is_text, source) and not _are_all(_is_plain_object, source):
+        unsupported("NumPy would convert these items; draw an index into the sequence instead")
+    return source
 
 
 def as_population_for_one(source: Any) -> Any:
@@ -36,8 +38,7 @@ def as_population_for_one(source: Any) -> Any:
     if is_instance(source, range):
         return source
     if is_instance(source, (list, tuple)):
-        item = _typical_item(source)
-        if _always(is_word(item)) or _always(is_instance(item, float)):
+        if _are_all(_is_word, source) or _are_all(_is_float, source):
             return source
     return as_population(source)
 
@@ -49,9 +50,9 @@ def select_one(population: Any, position: int) -> Any:
         return item
     if is_instance(item, str):
         return str_(item)
-    if not _is_numeric(_typical_item(population)):
-        return item
-    return float64(item) if is_instance(item, float) else int64(item)
+    if is_instance(item, float):
+        return float64(item)
+    return int64(item) if is_instance(item, int) else item
 
 
 def select(population: Any, positions: Any) -> Any:
@@ -59,28 +60,54 @@ def select(population: Any, positions: Any) -> Any:
         return population[positions]
     if positions.ndim != 1:
         unsupported("a sample of strings or objects can only have one dimension")
-    width = -1
-    if _always(is_instance(_typical_item(population), str)):
-        width = max([len(text) for text in population], default=0)
-    return Sample([select_one(population, int(position)) for position in positions], width)
+    return Sample([select_one(population, int(at)) for at in positions], _dtype_of(population))
 
 
-def _typical_item(sequence: Any) -> Any:
-    """A value of the items' type, which serves only for tests that are decided while compiling."""
-    if is_instance(sequence, range) or (is_packed(sequence) and len(sequence) == 0):
-        return 0
-    return sequence[forget(0)] if is_packed(sequence) else buffer_get(sequence._items, 0)
+def _dtype_of(population: Any) -> str:
+    if len(population) == 0:
+        return "float64"
+    if _are_all(_is_text, population):
+        return f"U{max([len(text) for text in population]) or 1}"
+    return "object"
+
+
+def _are_all(test: Any, sequence: Any) -> bool:
+    """Whether the type of the items settles the test in their favour. The answer is known."""
+    if is_packed(sequence):
+        passes = len(sequence) == 0 or test(sequence[forget(0)])
+    else:
+        _require_item_type(sequence)
+        # Only the type counts, so the slot is never read, and need not be there.
+        passes = test(buffer_get(sequence._items, 0))
+    return is_known(passes) and passes
+
+
+def _require_item_type(sequence: Any) -> None:
+    """Code that follows the reading of an item is compiled only if items have a type."""
+    witness = 0
+    if len(sequence) > 0:
+        buffer_get(sequence._items, 0)
+        witness = forget(0)
+    message = "compiled code cannot tell what this list will hold; skip the draw while it is empty"
+    check(not is_known(witness), NotImplementedError, message)
+
+
+def _is_word(item: Any) -> bool:
+    return is_word(item)
+
+
+def _is_float(item: Any) -> bool:
+    return is_instance(item, float)
+
+
+def _is_text(item: Any) -> bool:
+    return is_instance(item, str)
 
 
 def _is_numeric(item: Any) -> bool:
-    """Whether NumPy makes an array of numbers from such items."""
-    if _always(is_instance(item, str)):
+    if is_instance(item, str):
         return False
-    if _always(is_instance(item, (int, float, complex, generic, list, tuple, range, ndarray))):
-        return True
-    if not _always(_is_plain_object(item)):
-        unsupported("NumPy would convert these items; draw an index into the sequence instead")
-    return False
+    return is_instance(item, (int, float, complex, generic, list, tuple, range, ndarray))
 
 
 def _is_plain_object(item: Any) -> bool:
@@ -91,10 +118,6 @@ def _is_plain_object(item: Any) -> bool:
     return not has_method(item, "__getitem__") and not has_method(item, "__array__")
 
 
-def _always(test: bool) -> bool:
-    return is_known(test) and test
-
-
 def _refuse(self: Any, *arguments: Any) -> Any:
     unsupported("an array of strings or objects can only be read item by item; use `list()` on it")
 
@@ -103,10 +126,9 @@ def _refuse(self: Any, *arguments: Any) -> Any:
 class Sample:
     """A flat array of strings or objects. It becomes a real one when it leaves compiled code."""
 
-    def __init__(self, items: Any, width: int) -> None:
+    def __init__(self, items: Any, dtype: str) -> None:
         self._items = items
-        # The length of the strings in the dtype, or -1 for objects.
-        self._width = width
+        self._dtype = dtype
 
     def __len__(self) -> int:
         return len(self._items)

@@ -94,18 +94,25 @@ class SeedSequence:
         return [self._child(number) for number in range(first, first + count)]
 
     def _child(self, number: int) -> Any:
-        child = allocate(SeedSequence)
-        child._entropy = self._entropy
         key = list(self._spawn_key)
         key.append(number)
-        child._spawn_key = tuple(key)
-        child._pool_size = self._pool_size
-        child._pool = new_memory(4 * self._pool_size)
-        move_memory(child._pool, self._pool, 4 * self._pool_size)
-        child._multiplier = self._multiplier
-        child._children = (0, 0)
+        child = self._copy(tuple(key), 0)
         child._absorb(number, self._pool_size)
         return child
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return self._copy(self._spawn_key, self.n_children_spawned)
+
+    def _copy(self, spawn_key: Any, children: int) -> Any:
+        twin = allocate(SeedSequence)
+        twin._entropy = self._entropy
+        twin._spawn_key = spawn_key
+        twin._pool_size = self._pool_size
+        twin._pool = new_memory(4 * self._pool_size)
+        move_memory(twin._pool, self._pool, 4 * self._pool_size)
+        twin._multiplier = self._multiplier
+        twin._children = (0, children)
+        return twin
 
     def _generate(self, count: int) -> Any:
         """The address of `count` words of output."""

@@ -4,7 +4,16 @@ from typing import Any
 
 from numpy import arange, integer, ndarray
 
-from ...intrinsics import check, is_instance, is_known, load, machine_ints, store, type_error
+from ...intrinsics import (
+    check,
+    is_instance,
+    is_known,
+    load,
+    machine_ints,
+    store,
+    type_error,
+    unsupported,
+)
 from ..axes import as_axis
 from .bounded import by_masking
 from .populations import as_population, select
@@ -23,7 +32,7 @@ def shuffle(bits: Any, sequence: Any, axis: int) -> None:
     if sequence.ndim == 1:
         _shuffle_items(bits, rows)
     elif sequence.size > 0:
-        rows[...] = rows[permuted_range(bits, len(rows))]
+        rows[:] = rows[permuted_range(bits, len(rows))]
 
 
 def permutation(bits: Any, source: Any, axis: int) -> Any:
@@ -34,7 +43,7 @@ def permutation(bits: Any, source: Any, axis: int) -> Any:
         check(axis == 0, ValueError, "a list has no axis {}", axis)
         return select(population, permuted_range(bits, len(population)))
     if population.ndim == 0:
-        type_error("x must be an integer or at least 1-dimensional")
+        unsupported("x must be an integer or at least 1-dimensional")
     rows = _with_first(population, axis)
     return _with_first(rows[permuted_range(bits, len(rows))], axis)
 

@@ -13,6 +13,7 @@ from ...intrinsics import (
     machine_ints,
     narrow,
     native,
+    rarely,
     shift_left,
     unsigned_shift_right,
 )
@@ -38,6 +39,7 @@ def normal(bits: Any) -> float:
         x = _signed(_scaled(_NORMAL, layer, magnitude), word >> 8)
         if _is_inside(_NORMAL, layer, magnitude):
             return x
+        rarely()
         if layer == 0:
             return _signed(_normal_tail(bits), magnitude >> 8)
         if _is_under_normal(bits, layer, x):
@@ -52,6 +54,7 @@ def exponential(bits: Any) -> float:
         x = _scaled(_EXPONENTIAL, layer, magnitude)
         if _is_inside(_EXPONENTIAL, layer, magnitude):
             return x
+        rarely()
         if layer == 0:
             return _EXPONENTIAL_TAIL + by_inversion(bits)
         if _is_under_exponential(bits, layer, x):
@@ -97,6 +100,7 @@ def normal32(bits: Any) -> float:
         x = _signed(_single(_scaled(_NORMAL32, layer, magnitude)), word >> 8)
         if _is_inside(_NORMAL32, layer, magnitude):
             return x
+        rarely()
         if layer == 0:
             return _signed(_normal_tail32(bits), magnitude >> 8)
         if _height32(bits, _NORMAL32, layer) < native.exp(-0.5 * x * x):
@@ -111,6 +115,7 @@ def exponential32(bits: Any) -> float:
         x = _single(_scaled(_EXPONENTIAL32, layer, magnitude))
         if _is_inside(_EXPONENTIAL32, layer, magnitude):
             return x
+        rarely()
         if layer == 0:
             return _single(_single(_EXPONENTIAL_TAIL) - native.log1p_single(-uniform32(bits)))
         if _height32(bits, _EXPONENTIAL32, layer) < native.exp_single(-x):
