@@ -215,3 +215,21 @@ def unreached(flag):
 
 def case_unsupported_syntax_behind_a_false_flag():
     return unreached, (False,)
+
+
+def scrambled(x, a, m):
+    y = z = x
+    for c in range(5):
+        x *= a
+        x += c
+        x %= m
+        y ^= y << 13
+        y &= 0xFFFFFFFFFFFFFFFF
+        y ^= y >> 7
+        z = z * a + c
+        z = z % m
+    return x, y, z
+
+
+def case_large_values_that_the_next_statement_reduces():
+    return scrambled, (2**40 + 1, 2**40 + 7, 2**61 - 1)

@@ -2,8 +2,9 @@
 //!
 //! In `(a * x + c) % m` or `(x * k) & mask` the result fits although the steps do not. The operands
 //! of such a reduction get [`Width::Exact`], which costs more, so `(i + 1) % n` does without.
+//! The same goes for a local that the next statements reduce, as in `x *= a` and `x %= m`.
 
-use ruff_python_ast::{self as ast, Expr, Operator};
+use ruff_python_ast::{self as ast, Expr, Operator, Stmt};
 use stellate_program::Literal;
 use stellate_program::flow::{BinaryOp, Op, UnaryOp, Var, Width};
 
@@ -51,8 +52,14 @@ impl<'a> Lowerer<'a> {
         self.graph.value(Op::Binary { op, left, right, in_place: false, width })
     }
 
-    pub(super) fn in_place(&mut self, op: Operator, left: Var, right: &'a Expr) -> Var {
-        let (op, width) = (binary_op(op), Width::Stored);
+    pub(super) fn in_place(
+        &mut self,
+        op: Operator,
+        left: Var,
+        right: &'a Expr,
+        width: Width,
+    ) -> Var {
+        let op = binary_op(op);
         let right = self.operand(right, right_width(op, width));
         self.graph.value(Op::Binary { op, left, right, in_place: true, width })
     }
@@ -60,6 +67,73 @@ impl<'a> Lowerer<'a> {
     pub(super) fn stored(&mut self, op: BinaryOp, left: Var, right: Var) -> Var {
         self.graph.value(Op::Binary { op, left, right, in_place: false, width: Width::Stored })
     }
+}
+
+/// The width of the value that each statement assigns.
+pub(super) fn assignment_widths(body: &[Stmt], is_plain: impl Fn(&str) -> bool) -> Vec<Width> {
+    let mut widths = vec![Width::Stored; body.len()];
+    for (end, stmt) in body.iter().enumerate() {
+        let Some(Update { name, op: Some(op @ (Operator::Mod | Operator::BitAnd)), operand }) =
+            Update::of(stmt)
+        else {
+            continue;
+        };
+        let mut start = end;
+        let mut is_large = op == Operator::BitAnd || can_be_large(operand);
+        for update in body[..end].iter().rev().map_while(Update::of) {
+            if update.name != name || update.op.is_some_and(|op| !keeps_width(op)) {
+                break;
+            }
+            start -= 1;
+            is_large |= update.op.is_some_and(enlarges) || can_be_large(update.operand);
+            if update.op.is_none() {
+                break;
+            }
+        }
+        if is_large && is_plain(name) {
+            widths[start..end].fill(Width::Exact);
+        }
+    }
+    widths
+}
+
+/// `name op= operand` or `name = name op operand`; without `op`, any other `name = operand`.
+struct Update<'a> {
+    name: &'a str,
+    op: Option<Operator>,
+    operand: &'a Expr,
+}
+
+impl<'a> Update<'a> {
+    fn of(stmt: &'a Stmt) -> Option<Self> {
+        let name_of = |expr: &'a Expr| expr.as_name_expr().map(|name| name.id.as_str());
+        match stmt {
+            Stmt::AugAssign(assign) => Some(Self {
+                name: name_of(&assign.target)?,
+                op: Some(assign.op),
+                operand: &assign.value,
+            }),
+            Stmt::Assign(assign) if assign.targets.len() == 1 => {
+                let name = name_of(&assign.targets[0])?;
+                Some(match &*assign.value {
+                    Expr::BinOp(binary) if name_of(&binary.left) == Some(name) => {
+                        Self { name, op: Some(binary.op), operand: &binary.right }
+                    }
+                    operand => Self { name, op: None, operand },
+                })
+            }
+            _ => None,
+        }
+    }
+}
+
+fn enlarges(op: Operator) -> bool {
+    matches!(op, Operator::Mult | Operator::LShift | Operator::Pow)
+}
+
+/// Whether a large operand may give a large integer.
+fn keeps_width(op: Operator) -> bool {
+    !matches!(op, Operator::Div | Operator::FloorDiv | Operator::MatMult | Operator::Mod)
 }
 
 fn right_width(op: BinaryOp, result: Width) -> Width {
@@ -73,11 +147,9 @@ fn right_width(op: BinaryOp, result: Width) -> Width {
 /// Whether the text suggests a value beyond a word: it holds `*`, `<<`, `**` or a large literal.
 fn can_be_large(expr: &Expr) -> bool {
     with_stack(|| match expr {
-        Expr::BinOp(binary) => match binary.op {
-            Operator::Mult | Operator::LShift | Operator::Pow => true,
-            Operator::Div | Operator::FloorDiv | Operator::MatMult | Operator::Mod => false,
-            _ => can_be_large(&binary.right) || can_be_large(&binary.left),
-        },
+        Expr::BinOp(binary) if keeps_width(binary.op) => {
+            enlarges(binary.op) || can_be_large(&binary.right) || can_be_large(&binary.left)
+        }
         Expr::UnaryOp(unary) => can_be_large(&unary.operand),
         _ => matches!(literal(expr), Some(Literal::Int(n)) if n.unsigned_abs() >= LARGE_MODULUS),
     })

@@ -1,34 +1,35 @@
 //! Simple statements, `if` and loops.
 
 use ruff_python_ast::{self as ast, Expr, Stmt, visitor};
-use stellate_program::flow::{Block, Exit, Op, Var};
+use stellate_program::flow::{Block, Exit, Op, Var, Width};
 
 use super::Lowerer;
+use super::operators::assignment_widths;
 use super::unwinding::Inside;
 use crate::scope::imported_name;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn statements(&mut self, body: &'a [Stmt]) {
-        for stmt in body {
+        for (stmt, width) in body.iter().zip(assignment_widths(body, |name| self.is_plain(name))) {
             let targets = self.find_walrus_targets(|visitor| visitor::walk_stmt(visitor, stmt));
             let outer = std::mem::replace(&mut self.walrus_targets, targets);
-            self.at(stmt, |this| this.statement(stmt));
+            self.at(stmt, |this| this.statement(stmt, width));
             self.walrus_targets = outer;
         }
     }
 
-    fn statement(&mut self, stmt: &'a Stmt) {
+    fn statement(&mut self, stmt: &'a Stmt, width: Width) {
         match stmt {
             Stmt::Pass(_) | Stmt::Global(_) | Stmt::Nonlocal(_) => {}
             Stmt::Expr(docstring) if docstring.value.is_literal_expr() => {}
             Stmt::Expr(expr) => _ = self.expression(&expr.value),
-            Stmt::Assign(assign) => self.assignment(&assign.targets, &assign.value),
+            Stmt::Assign(assign) => self.assignment(&assign.targets, &assign.value, width),
             Stmt::AnnAssign(assign) => {
                 if let Some(value) = &assign.value {
-                    self.assignment(std::slice::from_ref(&assign.target), value);
+                    self.assignment(std::slice::from_ref(&assign.target), value, width);
                 }
             }
-            Stmt::AugAssign(assign) => self.augmented_assignment(assign),
+            Stmt::AugAssign(assign) => self.augmented_assignment(assign, width),
             Stmt::Delete(delete) => delete.targets.iter().for_each(|target| self.delete(target)),
             Stmt::If(stmt) => self.if_statement(stmt),
             Stmt::While(stmt) => self.while_loop(stmt),
@@ -59,7 +60,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn assignment(&mut self, targets: &'a [Expr], value: &'a Expr) {
+    fn assignment(&mut self, targets: &'a [Expr], value: &'a Expr, width: Width) {
         if let ([Expr::Tuple(targets)], Expr::Tuple(values)) = (targets, value)
             && targets.len() == values.len()
             && !targets.iter().chain(values).any(Expr::is_starred_expr)
@@ -67,8 +68,11 @@ impl<'a> Lowerer<'a> {
             let held: Vec<_> = values.iter().map(|value| self.held_expression(value)).collect();
             return targets.iter().zip(held).for_each(|(target, value)| self.assign(target, value));
         }
-        let value =
-            if targets.len() > 1 { self.held_expression(value) } else { self.expression(value) };
+        let value = if targets.len() > 1 {
+            self.held_expression(value)
+        } else {
+            self.operand(value, width)
+        };
         targets.iter().for_each(|target| self.assign(target, value));
     }
 
@@ -96,8 +100,8 @@ impl<'a> Lowerer<'a> {
         });
     }
 
-    fn augmented_assignment(&mut self, assign: &'a ast::StmtAugAssign) {
-        let update = |this: &mut Self, old| this.in_place(assign.op, old, &assign.value);
+    fn augmented_assignment(&mut self, assign: &'a ast::StmtAugAssign, width: Width) {
+        let update = |this: &mut Self, old| this.in_place(assign.op, old, &assign.value, width);
         match &*assign.target {
             Expr::Attribute(attribute) => {
                 let (object, name) = self.attribute_operands(attribute);

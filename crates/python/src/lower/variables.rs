@@ -87,6 +87,11 @@ impl<'a> Lowerer<'a> {
         self.places.iter().rev().find(|(known, _)| *known == name).map(|&(_, place)| place)
     }
 
+    /// Whether the name is a local that no cell holds.
+    pub(super) fn is_plain(&self, spelling: &str) -> bool {
+        matches!(self.place(self.context.naming.variable(spelling)), Some(Place::Plain { .. }))
+    }
+
     pub(super) fn load(&mut self, spelling: &str) -> Var {
         let name = self.context.naming.variable(spelling);
         let (var, enclosing) = match self.place(name) {
