@@ -1,6 +1,7 @@
 """The builtins that iterate, reduce and inspect, and the behaviour of plain objects."""
 
 import math
+from collections import abc
 
 
 def extremes(xs):
@@ -27,7 +28,7 @@ def add_up(rows):
 
 def case_sum_rounds_as_the_host_does():
     rows = [[], [0.1] * 10, [1e100, 1.0, -1e100], [1, True, 0.1, 3, 0.2], [-0.0], [math.inf, 1.0]]
-    return add_up, (rows,)
+    return add_up, ([*rows, [0.1, 0.2, *[0.1 + 0.1j] * 9, 1, 0.3]],)
 
 
 def decide(xs):
@@ -174,3 +175,23 @@ def describe_errors():
 
 def case_text_of_exceptions():
     return describe_errors, ()
+
+
+def from_nothing():
+    containers = set(), frozenset(), {}.copy(), tuple([]), dict([]), list(zip(strict=True))
+    return containers, sorted([]), sum([]), [].count(1), {}.get(1), 1 in containers[0]
+
+
+def case_containers_that_never_hold_anything():
+    return from_nothing, ()
+
+
+def classify(table, row):
+    cursor = iter(row)
+    views = isinstance(table.keys(), abc.Set), isinstance(table.values(), abc.Iterable)
+    pairs = list(zip(cursor, cursor, strict=True))
+    return views, isinstance(cursor, abc.Iterator), cursor == cursor, cursor == iter(row), pairs
+
+
+def case_views_and_iterators_have_their_abstract_classes():
+    return classify, ({1: 2}, (1, 2, 3, 4))

@@ -3,7 +3,7 @@
 from typing import Any
 
 from .describing import describe
-from .dict_iterators import DELETED, ItemIterator, KeyIterator, ValueIterator  # noqa: F401
+from .dict_iterators import ItemIterator, KeyIterator, ValueIterator
 from .intrinsics import buffer_get, is_instance
 from .support import contains, same
 

@@ -10,6 +10,7 @@ from .dict_iterators import DELETED, ItemIterator, KeyIterator
 from .dict_views import dict_items, dict_keys, dict_values
 from .hash_index import entry_in, link, new_table, read_slot, tag_in, tag_of, unlink
 from .intrinsics import (
+    PYTHON,
     address_to_int,
     allocate,
     assume,
@@ -31,7 +32,7 @@ from .intrinsics import (
     new_memory,
     rarely,
 )
-from .support import Missing, Unordered, same
+from .support import Missing, Unordered, key_hash, same
 
 MIRRORS = "builtins"
 
@@ -192,10 +193,10 @@ class dict(Unordered):
         return length
 
     def __contains__(self, key: Any, /) -> bool:
-        return self._find(forget(key), hash(key)) >= 0
+        return self._find(forget(key), _hash(key)) >= 0
 
     def __getitem__(self, key: Any, /) -> Any:
-        entry = self._find(forget(key), hash(key))
+        entry = self._find(forget(key), _hash(key))
         if entry >= 0:
             return buffer_get(self._values, entry)
         if has_method(self, "__missing__"):
@@ -203,7 +204,7 @@ class dict(Unordered):
         raise KeyError(key)
 
     def get(self, key: Any, default: Any = None, /) -> Any:
-        entry = self._find(forget(key), hash(key))
+        entry = self._find(forget(key), _hash(key))
         return buffer_get(self._values, entry) if entry >= 0 else default
 
     def __iter__(self) -> Any:
@@ -224,7 +225,7 @@ class dict(Unordered):
     # Writing
 
     def __setitem__(self, key: Any, value: Any, /) -> None:
-        self._assign(forget(key), hash(key), forget(value))
+        self._assign(forget(key), _hash(key), forget(value))
 
     _store = __setitem__
 
@@ -236,7 +237,7 @@ class dict(Unordered):
             self._add(key, code, value)
 
     def setdefault(self, key: Any, default: Any = None, /) -> Any:
-        key, code = forget(key), hash(key)
+        key, code = forget(key), _hash(key)
         entry = self._find(key, code)
         if entry >= 0:
             return buffer_get(self._values, entry)
@@ -279,13 +280,13 @@ class dict(Unordered):
     # Removing
 
     def __delitem__(self, key: Any, /) -> None:
-        entry = self._find(forget(key), hash(key))
+        entry = self._find(forget(key), _hash(key))
         if entry < 0:
             raise KeyError(key)
         self._delete(entry)
 
     def pop(self, key: Any, default: Any = Missing, /) -> Any:
-        entry = self._find(forget(key), hash(key))
+        entry = self._find(forget(key), _hash(key))
         if entry >= 0:
             value = buffer_get(self._values, entry)
             self._delete(entry)
@@ -337,13 +338,17 @@ class dict(Unordered):
         if self._length != other._length:
             return False
         for key, value in ItemIterator(self, 1):
-            entry = other._find(key, hash(key))
+            entry = other._find(key, _hash(key))
             if entry < 0 or not same(value, buffer_get(other._values, entry)):
                 return False
         return True
 
     def __repr__(self) -> str:
         return describe(self, "{", "}", "{...}", map(_item_text, ItemIterator(self, 1)))
+
+
+def _hash(key: Any) -> int:
+    return key_hash(key, "dict key")
 
 
 def _item_text(item: Any) -> str:
@@ -354,6 +359,7 @@ def _as_pair(pair: Any, number: int) -> Any:
     if is_instance(pair, tuple) and is_packed(pair) and len(pair) == 2:
         return pair
     if not has_method(pair, "__iter__") and not has_method(pair, "__getitem__"):
+        check(PYTHON < (3, 14), TypeError, "object is not iterable")
         message = "cannot convert dictionary update sequence element #{} to a sequence"
         check(False, TypeError, message, number)
     items = list(pair)

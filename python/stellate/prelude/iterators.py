@@ -15,6 +15,7 @@ from .intrinsics import (
     is_packed,
     machine_ints,
     type_error,
+    unsupported,
 )
 from .sequences import BackwardIterator
 from .support import Iterator, Missing, index, iterate, same, step
@@ -140,9 +141,13 @@ def _require_even(later: Any, taken: int) -> None:
 
 
 class map(Iterator):
-    """Has no `strict`. A `StopIteration` from the function does not end the iteration."""
+    """Never strict. A `StopIteration` from the function does not end the iteration."""
 
-    def __init__(self, function: Any, iterable: Any, /, *iterables: Any) -> None:
+    def __init__(
+        self, function: Any, iterable: Any, /, *iterables: Any, strict: Any = False
+    ) -> None:
+        if strict:
+            unsupported("`map` does not support `strict`; use `zip`")
         self._function = function
         self._source = zip(iterable, *iterables)
 

@@ -218,7 +218,9 @@ class list:
 
     def _assign_slice(self, key: Any, values: Any) -> None:
         if not has_method(values, "__iter__") and not has_method(values, "__getitem__"):
-            type_error("can only assign an iterable")
+            if PYTHON < (3, 13) and (key.step is None or key.step == 1):
+                type_error("can only assign an iterable")
+            type_error("must assign iterable to extended slice")
         if not is_instance(values, list) or type(values) is not list or same_object(values, self):
             values = list(values)
         start, stride, count = span_in(self, key)

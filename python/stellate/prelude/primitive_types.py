@@ -5,7 +5,6 @@ from typing import Any
 from .intrinsics import (
     bind,
     full_name_of,
-    has_field,
     identity,
     is_instance,
     items_of,
@@ -40,15 +39,9 @@ class NotImplementedType:
 
 
 class FunctionType:
-    _name: str
-
     @property
     def __name__(self) -> str:
-        return self._name if has_field(self, "%name") else name_of(self)
-
-    @__name__.setter
-    def __name__(self, name: str) -> None:
-        self._name = name
+        return name_of(self)
 
     def __get__(self, instance: Any, owner: Any = None, /) -> Any:
         return self if instance is None else bind(self, instance)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from .intrinsics import (
+    PYTHON,
     check,
     done,
     has_method,
@@ -146,6 +147,7 @@ class range(Unordered):
                     return position
             raise ValueError("sequence.index(x): x not in sequence")
         if value not in self:
+            check(PYTHON < (3, 14), ValueError, "range.index(x): x not in range")
             raise ValueError(f"{value!r} is not in range")
         position = self._position(index(value))
         check(position >= 0, OverflowError, _BEYOND_WORDS)

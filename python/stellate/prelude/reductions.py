@@ -14,7 +14,6 @@ from .intrinsics import (
     is_packed,
     is_word,
     type_error,
-    unsupported,
 )
 from .sequences import greater, less
 from .sorting import sort_items
@@ -99,7 +98,6 @@ def _best_packed(best: Any, items: Any, beats: Any) -> Any:
 
 
 def sum(iterable: Any, /, start: Any = 0) -> Any:
-    """From Python 3.14 on, not for complex numbers."""
     if is_instance(start, str):
         type_error("sum() can't sum strings [use ''.join(seq) instead]")
     if PYTHON >= (3, 12):
@@ -113,34 +111,60 @@ def sum(iterable: Any, /, start: Any = 0) -> Any:
 def _compensated_sum(items: Any, start: Any) -> Any:
     """Neumaier's summation, for as long as CPython's: while it meets only plain numbers."""
     total = start
-    error = 0.0
-    plain = is_word(start) or type(start) is float
+    error = imaginary_error = 0.0
+    plain = is_word(start) or _is_compensated(start)
     for item in items:
-        if PYTHON >= (3, 14) and (type(item) is complex or type(total) is complex):
-            unsupported("`sum` of complex numbers is not supported on Python 3.14 and later")
         integer = is_word(item) or is_instance(item, bool)
-        if not (is_instance(total, float) and type(total) is float and plain):
-            total = total + item
-            plain = plain and (type(total) is float or (integer and is_word(total)))
-        elif is_instance(item, (int, float)) and (
-            type(item) is float or (PYTHON >= (3, 14) and is_instance(item, int))
-        ):
-            before, term = float(total), float(item)
-            total = before + term
-            if float_abs(before) >= float_abs(term):
-                error += (before - total) + term
-            else:
-                error += (term - total) + before
-        elif integer:
-            total = total + item
+        if plain and is_instance(total, float) and type(total) is float:
+            if is_instance(item, (int, float)) and (
+                type(item) is float or (PYTHON >= (3, 14) and is_instance(item, int))
+            ):
+                total, error = _add(float(total), float(item), error)
+                continue
+            if integer:
+                total = total + item
+                continue
+        elif plain and is_instance(total, complex) and _is_compensated(total):
+            if is_instance(item, (int, float)):
+                real, error = _add(total.real, float(item), error)
+                total = complex(real, total.imag)
+                continue
+            if is_instance(item, complex) and type(item) is complex:
+                real, error = _add(total.real, item.real, error)
+                imaginary, imaginary_error = _add(total.imag, item.imag, imaginary_error)
+                total = complex(real, imaginary)
+                continue
+        # The sum may only move on, from integers to floats and from floats to complex numbers.
+        before = _settle(total, error, imaginary_error)
+        error = imaginary_error = 0.0
+        total = before + item
+        if is_word(before):
+            plain = plain and ((integer and is_word(total)) or _is_compensated(total))
         else:
-            total = _settle(total, error) + item
-            plain = False
-    if is_instance(total, float) and type(total) is float and plain:
-        return _settle(total, error)
+            plain = plain and type(before) is float and type(total) is complex
+    return _settle(total, error, imaginary_error)
+
+
+def _is_compensated(total: Any) -> bool:
+    return type(total) is float or (PYTHON >= (3, 14) and type(total) is complex)
+
+
+def _add(total: float, term: float, error: float) -> tuple[float, float]:
+    """The rounded sum, and the error with what the rounding lost."""
+    rounded = total + term
+    if float_abs(total) >= float_abs(term):
+        return rounded, error + ((total - rounded) + term)
+    return rounded, error + ((term - rounded) + total)
+
+
+def _settle(total: Any, error: float, imaginary_error: float) -> Any:
+    if is_instance(total, float) and type(total) is float:
+        return _correct(total, error)
+    if is_instance(total, complex) and _is_compensated(total):
+        return complex(_correct(total.real, error), _correct(total.imag, imaginary_error))
     return total
 
 
-def _settle(total: Any, error: float) -> Any:
+def _correct(total: float, error: float) -> float:
     # An error of zero would lose the sign of -0.0, and an infinite one would turn a sum into NaN.
     return total + error if error != 0.0 and error - error == 0.0 else total

@@ -7,13 +7,13 @@ from typing import Any
 
 from .describing import describe
 from .intrinsics import forget, is_instance, is_packed, name_of, same_object
-from .set_table import EntryIterator, SetIterator, SetTable, new_set
+from .set_table import EntryIterator, SetIterator, SetTable, element_hash, new_set
 
 
 class SetAlgebra(SetTable):
     def __contains__(self, key: Any, /) -> bool:
         key = searchable(key)
-        return self._find(forget(key), hash(key)) >= 0
+        return self._find(forget(key), element_hash(key)) >= 0
 
     def _like(self) -> Any:
         """An empty set or frozenset. Operations never give an instance of a subclass."""
@@ -48,7 +48,7 @@ class SetAlgebra(SetTable):
         result = self._like()
         if not is_instance(other, (set, frozenset)):
             for key in other:
-                code = hash(key)
+                code = element_hash(key)
                 if self._find(key, code) >= 0:
                     result._add(key, code)
                     if result._length >= self._length:
@@ -97,7 +97,7 @@ class SetAlgebra(SetTable):
                 self._discard(key, code)
         else:
             for key in other:
-                self._discard(key, hash(key))
+                self._discard(key, element_hash(key))
         self._sweep()
 
     def symmetric_difference(self, other: Any, /) -> Any:
@@ -155,7 +155,7 @@ class SetAlgebra(SetTable):
 
     def _holds_any(self, keys: Any) -> bool:
         for key in keys:
-            if self._find(key, hash(key)) >= 0:
+            if self._find(key, element_hash(key)) >= 0:
                 return True
         return False
 
@@ -168,7 +168,7 @@ class SetAlgebra(SetTable):
         if is_instance(other, (set, frozenset)):
             return other._within(self)
         for key in other:
-            if self._find(key, hash(key)) < 0:
+            if self._find(key, element_hash(key)) < 0:
                 return False
         return True
 

@@ -23,7 +23,7 @@ from .intrinsics import (
     unsigned_shift_right,
     wrapping_add,
 )
-from .support import Iterator, same
+from .support import Iterator, key_hash, same
 
 EMPTY = 0
 USED = 1
@@ -34,6 +34,10 @@ _FIRST_SIZE = 8
 _NEIGHBOURS = 9
 # A table grows fourfold up to this many items, and twofold beyond.
 _LARGE = 50_000
+
+
+def element_hash(key: Any) -> int:
+    return key_hash(key, "set element")
 
 
 def new_set(cls: Any) -> Any:
@@ -163,7 +167,7 @@ class SetTable:
         if is_instance(values, dict) and type(values) is dict:
             self._expect(len(values))
         for value in values:
-            self._add(value, hash(value))
+            self._add(value, element_hash(value))
 
     def _merge(self, other: Any) -> None:
         if other is self or other._length == 0:

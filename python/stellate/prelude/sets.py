@@ -12,7 +12,7 @@ from .intrinsics import (
     wrapping_mul,
 )
 from .set_algebra import SetAlgebra, searchable
-from .set_table import EntryIterator, new_set
+from .set_table import EntryIterator, element_hash, new_set
 from .support import Missing
 
 MIRRORS = "builtins"
@@ -36,15 +36,15 @@ class set(SetAlgebra):
         return self._copy()
 
     def add(self, key: Any, /) -> None:
-        self._add(forget(key), hash(key))
+        self._add(forget(key), element_hash(key))
 
     def discard(self, key: Any, /) -> None:
         sought = searchable(key)
-        self._discard(forget(sought), hash(sought))
+        self._discard(forget(sought), element_hash(sought))
 
     def remove(self, key: Any, /) -> None:
         sought = searchable(key)
-        if not self._discard(forget(sought), hash(sought)):
+        if not self._discard(forget(sought), element_hash(sought)):
             raise KeyError(key)
 
     def pop(self) -> Any:
@@ -70,7 +70,7 @@ class set(SetAlgebra):
         elif is_instance(other, (set, frozenset)):
             self._toggle(EntryIterator(other))
         elif is_instance(other, dict) and type(other) is dict:
-            self._toggle((key, hash(key)) for key in other)
+            self._toggle((key, element_hash(key)) for key in other)
         else:
             self._toggle(EntryIterator(set(other)))
 

@@ -203,6 +203,13 @@ def same(stored: Any, sought: Any) -> bool:
     return False
 
 
+def key_hash(key: Any, role: str) -> int:
+    """`hash(key)`. The known `role` is for the message, if there is no hash."""
+    if PYTHON >= (3, 14) and not has_method(key, "__hash__"):
+        type_error("cannot use '{}' as a " + role + " (unhashable type: '{}')", key, key)
+    return hash(key)
+
+
 # Indices
 
 

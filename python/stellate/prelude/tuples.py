@@ -25,6 +25,7 @@ from .intrinsics import (
     shift_left,
     type_error,
     unsigned_shift_right,
+    value_class,
     wrapping_add,
     wrapping_mul,
 )
@@ -95,7 +96,7 @@ class tuple:
         return buffer_get(self._items, position)
 
     def __iter__(self) -> Any:
-        return _PackedIterator(items_of(self)) if is_packed(self) else ForwardIterator(self)
+        return _PackedIterator(items_of(self)) if is_packed(self) else _BufferIterator(self)
 
     def __contains__(self, value: Any, /) -> bool:
         if is_packed(self):
@@ -150,7 +151,7 @@ class tuple:
         if is_packed(self):
             return _finish_hash(_hash_packed(_PRIME_5, items_of(self)), count_items(self))
         state = _PRIME_5
-        for item in ForwardIterator(self):
+        for item in _BufferIterator(self):
             state = _absorb(state, hash(item))
         return _finish_hash(state, self._length)
 
@@ -159,18 +160,36 @@ class tuple:
         return "(" + ", ".join(texts) + (",)" if len(texts) == 1 else ")")
 
 
-@machine_ints
-class _PackedIterator(Iterator):
-    def __init__(self, items: Any) -> None:
-        self._items = items
+class _BufferIterator(ForwardIterator):
+    """A class of its own, so that a loop over a list or a tuple keeps their item types apart."""
+
+
+class _Cursor:
+    def __init__(self) -> None:
         self._position = 0
 
+
+@value_class
+@machine_ints
+class _PackedIterator(Iterator):
+    """Not an object: all loops over one type of tuple would share it, and so their item types."""
+
+    def __new__(cls, items: Any) -> Any:
+        return pack(cls, items, _Cursor())
+
     def _step(self) -> Any:
-        items, position = self._items, self._position
+        items, cursor = items_of(self)
+        position = cursor._position
         if items and position < count_items(items):
-            self._position = position + 1
+            cursor._position = position + 1
             return items[position]
         return done()
+
+    def __eq__(self, other: Any, /) -> Any:
+        return is_instance(other, _PackedIterator) and items_of(self)[1] is items_of(other)[1]
+
+    def __hash__(self) -> int:
+        return hash(items_of(self)[1])
 
 
 @machine_ints
