@@ -17,7 +17,7 @@ import stellate
 SEEDS = range(*map(int, os.environ.get("ARRAY_SEEDS", "0:4").split(":")))
 TRIALS_PER_SEED = 12
 
-DTYPES = "? i1 u1 i2 u2 i4 u4 i8 u8 f4 f8 c8 c16".split() + ["f8", "f8", "f4", "i8"]
+DTYPES = "? i1 u1 i2 u2 i4 u4 i8 i8 u8 f4 f4 f8 f8 f8 c8 c16".split()
 LENGTHS = [0, 1, 1, 2, 3, 3, 4, 5, 7, 9, 17, 40]
 SPECIAL_FLOATS = [np.nan, np.inf, -np.inf, 0.0, -0.0, 1.0, -1.0, 0.5, 2.0, 1e30, 1e-40]
 NUMBERS = ["0", "1", "2", "3", "-1", "7", "300", "0.5", "-2.5", "2.0", "1e10", "True", "2j"]
@@ -180,9 +180,8 @@ def module_of(trials, path):
     calls = ""
     for number, trial in enumerate(trials):
         source += trial.definition(f"trial{number}")
-        calls += (
-            f"        trial{number}(*arguments[{number}]) if chosen[0] == {number} else None,\n"
-        )
+        call = f"trial{number}(*arguments[{number}])"
+        calls += f"        {call} if chosen[0] == {number} else None,\n"
     path.write_text(f"{source}def run(chosen, arguments):\n    return (\n{calls}    )\n")
     spec = importlib.util.spec_from_file_location(path.stem, path)
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

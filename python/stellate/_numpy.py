@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import importlib
 from typing import Any
 
 import numpy as np
-from numpy._core import _multiarray_umath
 from numpy._core._exceptions import UFuncTypeError
 
 from ._adapters import Address
@@ -69,9 +69,8 @@ def ufunc_loop(ufunc: np.ufunc, element: np.dtype[Any]) -> tuple[int, int]:
 
 def routines_of(element: np.dtype[Any]) -> Any:
     open_capsule = ctypes.PYFUNCTYPE(Pointers, ctypes.py_object, ctypes.c_char_p)
-    api = open_capsule(("PyCapsule_GetPointer", ctypes.pythonapi))(
-        _multiarray_umath._ARRAY_API, None
-    )
+    capsule = importlib.import_module("numpy._core._multiarray_umath")._ARRAY_API
+    api = open_capsule(("PyCapsule_GetPointer", ctypes.pythonapi))(capsule, None)
     return ctypes.PYFUNCTYPE(Pointers, ctypes.py_object)(api[GET_ROUTINES])(element)
 
 

@@ -73,7 +73,7 @@ fn find_strides(
 }
 
 /// # Safety
-/// `layout` holds a shape and the strides of two arrays that do not overlap.
+/// `layout` holds a shape and the strides of two arrays.
 pub(super) unsafe fn copy(target: *mut u8, source: *mut u8, size: i64, rank: i64, layout: *mut u8) {
     // SAFETY: the caller promises the rows and the arrays.
     unsafe { copy_axes(target, source, size as usize, rows(layout, rank)) }

@@ -74,7 +74,7 @@ impl Line {
     }
 
     /// # Safety
-    /// Both lines hold `count` elements of `size` bytes, and do not overlap.
+    /// Both lines hold `count` elements of `size` bytes.
     unsafe fn copy_from(self, source: Line, count: usize, size: usize) {
         let copy_each = |size: usize| {
             for index in 0..count {

@@ -24,7 +24,7 @@ from .elements import SEQUENCE_AS_ELEMENT, from_assigned, write
 from .evaluation import evaluate, fill
 from .expressions import Elements, Expression, as_expression, elements_of
 from .kinds import class_of, is_scalar, is_sequence, promote
-from .layout import new_array, order_like
+from .layout import empty_array, new_array, order_like
 from .scalars import (
     bool_,
     complex64,
@@ -115,7 +115,7 @@ def converted(value: Any, cls: Any = None) -> Any:
 def _converted(value: Any, cls: Any) -> Any:
     if is_sequence(value):
         if len(value) == 0:
-            return new_array(float64 if cls is None else cls, (0,))
+            return empty_array(_or_default(cls), value)
         found = _or_default(_class_within(value)) if cls is None else cls
         return each_type(_measure, value, value[0], (len(value),), found)
     if not is_scalar(value) and not is_instance(value, (ndarray, Expression)):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..intrinsics import address_to_int, check, forget, is_known, machine_ints, native
+from ..intrinsics import address_to_int, check, forget, is_known, machine_ints, native, offset
 from .axes import are_equal, padded, repeated, replaced
 from .broadcasting import stretches_to
 from .elements import cast
@@ -49,9 +49,40 @@ def assign(array: Any, source: Any) -> None:
     if not stretches_to(source._shape, array._shape):
         shape_error(ValueError, NOT_ASSIGNABLE, source._shape, array._shape)
     target = elements_of(array)
-    # `a[i] += b` ends by assigning a view to itself.
-    if not (type(source) is Elements and source._cls is target._cls and _coincide(source, target)):
+    if type(source) is not Elements or source._cls is not target._cls:
         update(target, source)
+    elif _coincide(source, target):
+        # `a[i] += b` ends by assigning a view to itself.
+        return
+    elif len(target._shape) == 1 and len(source._shape) == 1 and _run_one_way(target, source):
+        _copy_in_turn(target, source)
+    else:
+        update(target, source)
+
+
+def _run_one_way(target: Any, source: Any) -> Any:
+    """Whether two lines overlap, and have different strides of one sign."""
+    step, source_step = target._strides[0], source._strides[0]
+    if step == source_step or source_step == 0 or (step < 0) != (source_step < 0):
+        return False
+    return overlap(target, source)
+
+
+@machine_ints
+def _copy_in_turn(target: Any, source: Any) -> None:
+    """NumPy copies such lines with no temporary, so an element may be read after it was written."""
+    step, source_step = target._strides[0], source._strides[0]
+    start, (source_start, source_end) = _span(target)[0], _span(source)
+    downwards = source_start < start < source_end - source._cls._size + abs(source_step)
+    if downwards == (step > 0):
+        target, source = _reversed(target), _reversed(source)
+    copy_elements(target, source)
+
+
+@machine_ints
+def _reversed(line: Any) -> Any:
+    last = offset(line._data, line._at((line._shape[0] - 1,), False))
+    return Elements(line._cls, line._shape, (-line._strides[0],), last)
 
 
 def require_writable(array: Any) -> None:
@@ -201,6 +232,6 @@ def _copy_of(leaf: Any) -> Any:
 
 
 def copy_elements(target: Any, source: Any) -> None:
-    """Copy between `Elements` of one class and shape that do not overlap."""
+    """Copy between `Elements` of one class and shape, one element after another."""
     layout = in_memory(target._shape + target._strides + source._strides)
     native.array_copy(target._data, source._data, target._cls._size, len(target._shape), layout)

@@ -39,6 +39,11 @@ def is_short(length: int) -> bool:
     return is_known(length) and length <= UNROLL_LIMIT
 
 
+def is_known_empty(length: int) -> bool:
+    """Code that asks this keeps the elements of what an empty list would give out of its types."""
+    return is_known(length) and length == 0
+
+
 def as_shape(value: Any) -> Any:
     shape = as_words(value)
     _require_natural(shape)
@@ -141,7 +146,14 @@ def new_array(cls: Any, shape: Any, order: Any = None) -> Any:
         return new_array(cls, shape, row_major(len(shape)))
     check(_volume(shape) * cls._size < TWO_TO_63, ValueError, TOO_BIG)
     data = new_memory(size_of(shape) * cls._size)
-    return _header(cls, data, shape, strides_for(shape, order, cls._size), True, data, NO_ORIGIN)
+    strides = strides_for(shape, order, cls._size)
+    return _header(None, cls, data, shape, strides, True, data, NO_ORIGIN)
+
+
+def empty_array(cls: Any, source: Any) -> Any:
+    """What an empty sequence converts to."""
+    data = new_memory(0)
+    return _header(source, cls, data, (0,), (cls._size,), True, data, NO_ORIGIN)
 
 
 def _volume(shape: Any) -> Any:
@@ -155,12 +167,13 @@ def view(base: Any, at: int, shape: Any, strides: Any) -> Any:
 
 def view_as(base: Any, cls: Any, at: int, shape: Any, strides: Any, writable: bool) -> Any:
     data = offset(base._data, at)
-    return _header(cls, data, shape, strides, writable, base._owner, base._origin)
+    return _header(base, cls, data, shape, strides, writable, base._owner, base._origin)
 
 
 def _header(
-    cls: Any, data: Any, shape: Any, strides: Any, writable: bool, owner: Any, origin: int
+    _: Any, cls: Any, data: Any, shape: Any, strides: Any, writable: bool, owner: Any, origin: int
 ) -> Any:
+    """Arrays with different first arguments get types of their own, which widen separately."""
     array = allocate(ndarray, (cls, len(shape)))
     array._data = data
     array._shape = shape

@@ -285,7 +285,7 @@ class float64(floating):
     def __trunc__(self) -> int:
         return int(self.item())
 
-    def __str__(self) -> str:
+    def __str__(self) -> Any:
         return numerals.repr_float(self.item())
 
 
