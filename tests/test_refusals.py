@@ -88,8 +88,8 @@ def same_number(a, b):
     return a is b
 
 
-def computed_name(cell, names):
-    return [getattr(cell, name) for name in names]
+def computed_name(names):
+    return [getattr(math, name) for name in names]
 
 
 def root_of_text(text):
@@ -104,7 +104,7 @@ def root_of_text(text):
         (too_many, [Cell(1.0)], "arguments", "takes 2 positional arguments but 3 were given"),
         (serialised, [1], "foreign", "stellate.python("),
         (same_number, [1, 2], "value-identity", "compare them with `==`"),
-        (computed_name, [Cell(1.0), ["rate", "visits"]], "computed-name", "must be known"),
+        (computed_name, [["sin", "cos"]], "computed-name", "must be known"),
         (root_of_text, ["4"], "operand-types", "must be real number, not str"),
     ],
 )

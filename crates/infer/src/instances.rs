@@ -27,6 +27,8 @@ const PRELUDE_UNROLLING: usize = 40;
 const DEEPEST_DISTINCT: usize = 8;
 /// Recursion that still brings new types at this depth is refused.
 const DEEPEST: usize = 100;
+/// Types only widen, so this is never reached; it turns a bug into a report rather than a hang.
+const MOST_PASSES: u32 = 5000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RoutineId(u32);
@@ -91,6 +93,7 @@ pub struct Instance {
     pub result: Ty,
     callers: Vec<InstanceId>,
     stale: bool,
+    passes: u32,
     in_progress: bool,
     pub output: Output,
 }
@@ -183,6 +186,7 @@ impl Program<'_> {
             result: Ty::NEVER,
             callers: Vec::new(),
             stale: true,
+            passes: 0,
             in_progress: false,
             output: Output::default(),
         });
@@ -286,7 +290,11 @@ impl Program<'_> {
 
     /// Called as a pass over the instance starts: whatever widens from here on makes it stale.
     pub fn begin_pass(&mut self, id: InstanceId) {
-        self.instances[id].stale = false;
+        let instance = &mut self.instances[id];
+        instance.stale = false;
+        instance.passes += 1;
+        let name = instance.definition.code.qualified_name;
+        assert!(instance.passes < MOST_PASSES, "the types in `{name}` do not settle");
     }
 
     pub fn widen_result(&mut self, id: InstanceId, ty: Ty) -> Ty {

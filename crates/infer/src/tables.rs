@@ -24,6 +24,9 @@ pub struct Tables {
     /// The instances that depend on which exceptions there are.
     pub handlers: Vec<InstanceId>,
     pub host_calls: Vec<HostCallTypes>,
+    /// The names that the user's code passes to `**kwargs`, and the instances that depend on them.
+    pub keywords: Vec<Name>,
+    pub keyword_readers: Vec<InstanceId>,
 }
 
 #[derive(Clone, Copy)]
@@ -93,6 +96,14 @@ impl Program<'_> {
             calls.push(call);
             calls.len() - 1
         })
+    }
+
+    pub fn note_keyword(&mut self, name: Name, from_prelude: bool) {
+        if !from_prelude && !self.tables.keywords.contains(&name) {
+            self.tables.keywords.push(name);
+            let readers = std::mem::take(&mut self.tables.keyword_readers);
+            self.invalidate(readers);
+        }
     }
 
     fn invalidate_handlers(&mut self) {

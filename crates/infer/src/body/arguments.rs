@@ -112,6 +112,7 @@ impl Body<'_, '_> {
 
     pub(super) fn keyword_record(&mut self, pairs: &[(Name, Val)]) -> Val {
         let names: Vec<Ty> = pairs.iter().map(|&(name, _)| self.known_str(name).ty).collect();
+        pairs.iter().for_each(|&(name, _)| self.p.note_keyword(name, self.definition.is_hidden()));
         let types: Vec<Ty> = pairs.iter().map(|(_, value)| value.ty).collect();
         let atom = Atom::Keywords(self.p.types.list(&names), self.p.types.list(&types));
         let ty = self.p.types.single(atom);

@@ -42,6 +42,11 @@ impl Body<'_, '_> {
                 }
                 ("buffer_get", [buffer, index]) => {
                     let (cell, index) = (body.element(buffer)?, body.word(index)?);
+                    if body.cell_type(cell) == Ty::NEVER {
+                        // Only a fault of the prelude, or `checks=False`, leads here.
+                        return body
+                            .fail("IndexError", "read from a container that is always empty");
+                    }
                     body.load(buffer.parts[0], cell, Some(index))
                 }
                 ("buffer_move", [target, at, source, start, count]) => {

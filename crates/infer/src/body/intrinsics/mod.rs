@@ -1,5 +1,6 @@
 //! The operations that the prelude declares in `intrinsics.py`, and calls into the runtime.
 
+mod computed_names;
 mod host;
 mod memory;
 mod numbers;

@@ -73,26 +73,37 @@ impl Body<'_, '_> {
                     _ => body.wrong_kind("a class", &class),
                 })
             }
-            ("set_attribute", [target, name, value]) => self
-                .with_name(name, &mut |body, name| body.set_attribute(target, name, Some(value))),
-            ("set_field", [target, name, value]) => self.with_name(name, &mut |body, name| {
-                body.split(target, &mut |body, target| {
-                    body.set_without_hook(&target, name, Some(value))
+            ("set_attribute", [target, name, value]) => {
+                self.with_attribute_name(target, name, true, &mut |body, target, name| {
+                    body.set_attribute(target, name, Some(value))
                 })
-            }),
-            ("get_attribute", [value, name]) => {
-                self.with_name(name, &mut |body, name| body.attribute(value, name))
             }
-            ("get_attribute", [value, name, default]) => self.with_name(name, &mut |body, name| {
-                let found = body.attribute_or_done(value, name)?;
-                body.unless(&found, Atom::Done, &mut |_| Ok(default.clone()))
-            }),
-            ("has_attribute", [value, name]) => self.with_name(name, &mut |body, name| {
-                body.split(value, &mut |body, value| {
-                    let found = body.attribute_or_done(&value, name)?;
-                    Ok(body.is_member(&found, &mut |_, atom| atom != Atom::Done))
+            ("set_field", [target, name, value]) => {
+                self.with_attribute_name(target, name, true, &mut |body, target, name| {
+                    body.split(target, &mut |body, target| {
+                        body.set_without_hook(&target, name, Some(value))
+                    })
                 })
-            }),
+            }
+            ("get_attribute", [value, name]) => {
+                self.with_attribute_name(value, name, false, &mut |body, value, name| {
+                    body.attribute(value, name)
+                })
+            }
+            ("get_attribute", [value, name, default]) => {
+                self.with_attribute_name(value, name, false, &mut |body, value, name| {
+                    let found = body.attribute_or_done(value, name)?;
+                    body.unless(&found, Atom::Done, &mut |_| Ok(default.clone()))
+                })
+            }
+            ("has_attribute", [value, name]) => {
+                self.with_attribute_name(value, name, false, &mut |body, value, name| {
+                    body.split(value, &mut |body, value| {
+                        let found = body.attribute_or_done(&value, name)?;
+                        Ok(body.is_member(&found, &mut |_, atom| atom != Atom::Done))
+                    })
+                })
+            }
             _ => return None,
         })
     }
@@ -165,7 +176,11 @@ impl Body<'_, '_> {
                     false => Ok(body.known_bool(false)),
                 })
             }
-            ("field_names", _, [value]) => Ok(self.field_names(value)),
+            ("field_names", _, [value]) => {
+                let names: Vec<Val> =
+                    self.field_names(value).into_iter().map(|name| self.known_str(name)).collect();
+                Ok(self.tuple(&names))
+            }
             ("bind", _, [function, receiver]) => Ok(self.bound_method(function, receiver)),
             ("keyword_items", Atom::Keywords(..), [record]) => {
                 let pairs = self.keyword_pairs(record);
@@ -193,8 +208,9 @@ impl Body<'_, '_> {
         })
     }
 
-    fn field_names(&mut self, value: &Val) -> Val {
-        let Atom::Object(shape) = self.atom(value) else { return self.tuple(&[]) };
+    /// The attributes that objects of this type may hold.
+    pub(super) fn field_names(&mut self, value: &Val) -> Vec<Name> {
+        let Atom::Object(shape) = self.atom(value) else { return Vec::new() };
         if !self.p.shapes[self.p.find_shape(shape)].complete {
             self.p.complete(shape);
             self.p.drain_seeds();
@@ -204,10 +220,10 @@ impl Body<'_, '_> {
         let mut names = Vec::new();
         for (name, cell) in self.p.ordered_fields(shape) {
             if !name.starts_with('%') && self.cell_type(cell) != Ty::NEVER {
-                names.push(self.known_str(name));
+                names.push(name);
             }
         }
-        self.tuple(&names)
+        names
     }
 
     fn with_keywords(&mut self, pairs: &Val) -> Flow {
