@@ -115,6 +115,19 @@ def case_str_enum():
     return species, (Species.FOX,)
 
 
+class Role(str, Enum):  # noqa: UP042
+    PREY = "prey"
+    HUNTER = "hunter"
+
+
+def roles(role):
+    return str(role), repr(role), f"{role}", role == "prey", role.title(), Role("hunter")
+
+
+def case_enum_that_mixes_in_str():
+    return roles, (Role.PREY,)
+
+
 class Wall(Flag):
     NORTH = auto()
     EAST = auto()

@@ -1,13 +1,13 @@
 """`format`, `str.format`, `%`, `repr`, `print` and text files."""
 
 # ruff: noqa: UP031, UP032
-import atexit
 import io
 import os
 import sys
 import tempfile
 from dataclasses import dataclass
-from pathlib import Path
+
+import stellate
 
 INF = float("inf")
 FLOATS = [0.0, -0.0, 0.5, 2.5, -1e-7, 1234567.891, 1e16, 1e300, 5e-324, INF, -INF, INF - INF]
@@ -134,6 +134,9 @@ def case_print_to_streams_and_objects():
     return report, ([1, 2, 3], io.StringIO(), Log())
 
 
+remove = stellate.python(os.remove, isolated=True)
+
+
 def round_trip(path, rows):
     with open(path, "w", encoding="utf-8") as out:
         written = out.write("t é\n")
@@ -144,6 +147,7 @@ def round_trip(path, rows):
         lines = [line.split() for line in source]
         source.seek(0)
         again = source.read(2), source.readlines()
+    remove(path)
     try:
         source.read()
     except ValueError as error:
@@ -152,7 +156,6 @@ def round_trip(path, rows):
 
 def case_a_file_is_written_and_read_back():
     path = os.path.join(tempfile.gettempdir(), f"stellate-{os.getpid()}.txt")
-    atexit.register(Path(path).unlink, missing_ok=True)
     return round_trip, (path, [(0, 0.1), (1, -2.5)])
 
 

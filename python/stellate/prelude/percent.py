@@ -6,6 +6,7 @@ from typing import Any
 from .floats import as_float
 from .integers import to_big
 from .intrinsics import (
+    PYTHON,
     check,
     each_type,
     forget,
@@ -141,7 +142,12 @@ def _as_character(value: Any) -> Any:
     if is_instance(value, str) and len(value) == 1:
         return plain(value)
     if not has_method(value, "__index__"):
-        raise TypeError("%c requires int or char")
+        if PYTHON < (3, 14):
+            raise TypeError("%c requires int or char")
+        found = name_of(type(value))
+        if is_instance(value, str):
+            found = f"a string of length {len(value)}"
+        raise TypeError("%c requires an int or a unicode character, not " + found)
     code = as_integer(value)
     check(0 <= code < 0x11_0000, OverflowError, "%c arg not in range(0x110000)")
     return chr(code)

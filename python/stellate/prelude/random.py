@@ -13,6 +13,7 @@ from typing import Any
 from .integers import to_big
 from .intrinsics import (
     PYTHON,
+    PYTHON_PATCH,
     allocate,
     assume,
     check,
@@ -194,10 +195,10 @@ class Random:
         ends = list(accumulate(counts))
         message = "The number of counts does not match the population"
         check(len(ends) == len(population), ValueError, message)
-        total = 0 if PYTHON >= (3, 14) and not ends else ends.pop()
+        total = 0 if _allows_no_counts() and not ends else ends.pop()
         if not is_instance(total, int):
             type_error("Counts must be integers")
-        if PYTHON >= (3, 14):
+        if _allows_no_counts():
             check(total >= 0, ValueError, "Counts must be non-negative")
         else:
             check(total > 0, ValueError, "Total of counts must be greater than zero")
@@ -394,6 +395,12 @@ def _bound(value: Any) -> Any:
 
 
 # Sequences
+
+
+def _allows_no_counts() -> bool:
+    if PYTHON >= (3, 13):
+        return PYTHON >= (3, 14) or PYTHON_PATCH >= 3
+    return PYTHON >= (3, 12) and PYTHON_PATCH >= 10
 
 
 @machine_ints

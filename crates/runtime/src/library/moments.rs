@@ -31,7 +31,7 @@ struct Ratio {
 }
 
 impl Ratio {
-    /// The sum of the samples, or the sum of their squared distances from their mean, over `divisor`.
+    /// The sum of the samples, or of their squared distances from their mean, over `divisor`.
     ///
     /// # Safety
     /// `data` points to `count` samples. The same holds for the natives below.

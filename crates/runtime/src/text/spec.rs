@@ -1,4 +1,4 @@
-//! The format specification mini-language: its parser, and the padding and grouping that it asks for.
+//! The format specification mini-language: its parser, its padding and its grouping.
 
 use std::ffi::{CStr, c_char};
 
