@@ -12,8 +12,9 @@ import re
 PREAMBLE = """\
 import math
 LOG = []
-FUEL = 60
+FUEL = 120
 TOTAL = 0
+EDGES = [0, -1, 5, 2**31, 2**62, -2**62, 2**53 + 1, 64, 1, -7, 3, 2, 9]
 def tick():
     global FUEL
     FUEL -= 1
@@ -73,9 +74,13 @@ COMPOUNDS = {
         "((<i> * 6364136223846793005 + <i>) & <0xFFFF|0xFFFFFFFF>)",
         "(<i> GTGT <0|1|5|70>)",
         "(<-|~|+><i>)",
-        "<abs|int|round|math.floor|math.ceil>(<n> % 1000)",
+        "abs(<i>)",
+        "<int|round|math.floor|math.ceil>(<n> % 1000)",
         "<min|max>(<i>, <i>)",
         "len(<x>)",
+        "EDGES[<I> % 13]",
+        "(<I> <+|-> <1|2>)",
+        "(<i> <//|%> <2|3|-4|8|len(<X>)>)",
         "len(<s>)",
         "len(<d>)",
         "(<b> + <b>)",
@@ -105,6 +110,7 @@ COMPOUNDS = {
         "(o1 if isinstance(o1, <int|float|(int, float)>) else <n>)",
         "<x>[<0|-1|1>]",
         "<x>[<i> % 3]",
+        *["<X>[<I>< - 1|| + 1|| % len(x0)>]"] * 3,
         "<X>.pop()",
         "sum(<x>)",
         "max(<x>, default=<n>)",
@@ -118,7 +124,7 @@ COMPOUNDS = {
     "b": [
         "(<n> <LT|LT=|==|!=|GT|GT=> <n>)",
         "(<n> LT <n> LT= <n>)",
-        "(<i> <LT|==> <i>)",
+        *["(<I> <LT|LT=|==|!=|GT|GT=> <<i>|len(<X>)>)"] * 4,
         "(<b> <and|or|^|==> <b>)",
         "(not <<n>|<o>|<x>|<s>|<p>|<d>>)",
         "(<O> <is|is not> None)",
@@ -154,10 +160,11 @@ SIMPLE = [
     "<N>, <N> = <n>, <n>",
     "<I>, <N> = <t>",
     "<N>, *<X> = <x>",
-    "<X>.append(<n>)",
+    *["if tick(): <X>.append(<n>)"] * 3,
+    *["<X>[<I>] <=|+=> <n>", "<I> <+=|-=> 1"] * 2,
     "<X>[<0|-1|2>] <=|+=> <n>",
     "<X>.<reverse|sort|clear>()",
-    "<X>.insert(<0|1|-1>, <n>)",
+    "if tick(): <X>.insert(<0|1|-1>, <n>)",
     "del <X>[<0|-1|:2>]",
     "<D>[<i>] = <n>",
     "<D>.pop(<i>, None)",
@@ -176,6 +183,10 @@ BLOCKS = [
     ["if <<b>|<o>|<x>>:", "else:"],
     ["if <b>:", "elif <b>:", "else:"],
     ["for <I> in range(<3|0|-1, 3|5, 0, -2>):"],
+    *[["for <I> in range(<|1, |<I> % 3, >len(<X>)<|| - 1| + 1>):"]] * 2,
+    ["for <I> in range(len(<X>) - 1, <-1|0>, <-1|-2>):"],
+    ["for <I>, <N> in enumerate(<X>):"],
+    ["while <I> LT len(<X>) and tick():"],
     ["for <I>, <N> in zip(range(4), <x>):"],
     ["for <N> in (<n>, <n>):", "else:"],
     ["while tick() and <b>:"],
@@ -227,11 +238,13 @@ class Writer:
 
     def program(self):
         lines = list(PREAMBLE)
-        for number in range(self.random.randint(1, 3)):
-            lines += self.function(f"step{number}")
-        lines += ["def run(n0, p0, x0, count):", "    for k in range(count):", "        try:"]
-        lines += [f"            LOG.append(step{number}(n0 + k, p0, x0))"]
-        lines += [f"        except {CAUGHT} as error:", "            LOG.append(repr(error))"]
+        names = ["first", "second"][: self.random.randint(1, 2)]
+        for name in names:
+            lines += self.function(name)
+        lines += ["def run(n0, p0, x0, count):", "    for k in range(count):"]
+        for name in names:
+            lines += ["        try:", f"            LOG.append({name}(n0 + k, p0, x0))"]
+            lines += [f"        except {CAUGHT} as error:", "            LOG.append(repr(error))"]
         lines += ["def case_random():", "    return run, (1, Heavy(2, Node(0.5)), [3, 1.5, -2], 3)"]
         return "\n".join(lines) + "\n"
 
@@ -242,8 +255,15 @@ class Writer:
         for number in range(self.random.choice([0, 0, 1, 2])):
             lines += indented(self.closure(f"inner{number}"))
         for _ in range(self.random.randint(3, 7)):
-            lines += indented(["try:", *self.body(Place(), 2), f"except {CAUGHT}:", "    seen(-1)"])
-        lines += [f"    LOG.append({self.fill('<<N>|<I>|<O>|<F>>', 0)})", "    return n0 + n1"]
+            body = self.body(Place(), 4)
+            lines += indented(["try:", *body, f"except {CAUGHT}:", "    seen(i0)"])
+            assigned = sorted(set(re.findall(r"\b[ifnobs][01]\b", "\n".join(body))))
+            lines += [f"    seen({name})" for name in assigned]
+        lines += [
+            f"    LOG.append({self.fill('<<N>|<O>|<F>>', 0)})",
+            "    seen(i0 - i1)",
+            "    return n0 + n1",
+        ]
         self.calls, self.loops = [*outer_calls, f"{name}(<n>, <p>, <x>)"], outer_loops
         return lines
 
