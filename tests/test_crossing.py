@@ -189,3 +189,19 @@ def test_calls_that_mostly_copy_warn_once():
         while time.monotonic() < end:
             first(nodes)
     assert [warning.filename for warning in warnings] == [__file__]
+
+
+class Bunch(dict):
+    def __init__(self, **values):
+        super().__init__(values)
+        self.__dict__ = self
+
+
+def test_a_shared_dict_may_be_read_but_not_written():
+    def rescale(bunch):
+        bunch.rate *= 2
+        return bunch["rate"]
+
+    assert stellate.jit(lambda bunch: bunch.rate + bunch["rate"])(Bunch(rate=1.5)) == 3.0
+    with pytest.raises(stellate.CompileError, match="`__dict__` of a `Bunch` is shared"):
+        stellate.jit(rescale)(Bunch(rate=1.5))

@@ -72,6 +72,10 @@ class Adapter:
         """The real object for one that compiled code made. `cls` is its real class, if any."""
         raise NotImplementedError
 
+    def may_derive_from(self, base: type) -> bool:
+        """Whether some of the objects that it presents as a prelude class are instances."""
+        return False
+
     def lock(self, value: Any) -> Any:
         """The lock to hold while compiled code changes the object's state in place, if any."""
         return None

@@ -3,12 +3,13 @@
 use std::cell::UnsafeCell;
 
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyBool, PyTuple};
 use rustc_hash::FxHashMap;
 use stellate_runtime::Lease;
 
 use super::Crossing;
 use super::body::Body;
+use super::inward::Stored;
 use super::memory::Memory;
 use crate::errors::internal_error;
 use crate::live::access::{self, Object, address_of};
@@ -16,6 +17,10 @@ use crate::live::arrays::{Array, View, new_array};
 use crate::live::forms;
 use crate::live::kinds::{Kind, Storage};
 use crate::live::parts::{Part, Private};
+use crate::plan::{Home, Record};
+
+/// The origin of an array whose memory is compiled code's own.
+const NO_ORIGIN: i64 = -1;
 
 /// The base of the arrays that view one block of compiled code's memory.
 #[pyclass(frozen, module = "stellate._core")]
@@ -109,31 +114,43 @@ impl<'a, 'py> Crossing<'a, 'py> {
         Ok(())
     }
 
-    /// One of the fields that say whose memory an array views.
-    pub(super) fn array_memory_part(
+    pub(super) fn fill_array(
         &mut self,
-        object: &Object<'py>,
+        record: &Record,
+        to: Memory,
         array: Array<'_, 'py>,
-        field: Private,
-    ) -> Part<'py> {
-        let adopted =
-            self.exports.adopted.iter().find(|(address, _)| *address == address_of(object));
-        if let Some((_, copy)) = adopted {
-            return if field == Private::Origin {
-                Part::Int(-1)
-            } else {
-                Part::Address(copy.address())
+    ) -> Stored {
+        let (data, owner, origin) = self.memory_of(array);
+        for field in &record.fields {
+            let slot = &field.value.slot;
+            let stored = match field.home {
+                Home::Private(Private::Data) => self.store_address(slot, to, data),
+                Home::Private(Private::Owner) => self.store_address(slot, to, owner.address()),
+                Home::Private(Private::Origin) => self.store_word(slot, to, origin),
+                Home::Private(Private::Shape) => self.store_words(slot, to, array.shape()),
+                Home::Private(Private::Strides) => self.store_words(slot, to, array.strides()),
+                Home::Private(Private::Writable) => {
+                    self.store(slot, to, &PyBool::new(self.py, array.is_writable()))
+                }
+                _ => Ok(()),
             };
+            stored
+                .map_err(|stop| self.blame(stop, Some(record.name), field.name, &Part::Unbound))?;
         }
-        match (self.exports.viewed_by(array), field) {
-            (None, Private::Data) => Part::Address(array.data()),
-            (None, Private::Owner) => Part::Address(std::ptr::null_mut()),
-            (None, _) => Part::Int(self.number_for(object)),
-            (Some(export), Private::Data) => {
-                Part::Address(moved(array.data(), export.outside, export.block))
+        Ok(())
+    }
+
+    /// The array's data, owner and origin, as compiled code is to see them.
+    fn memory_of(&mut self, array: Array<'_, 'py>) -> (*mut u8, Memory, i64) {
+        let mut adopted = self.exports.adopted.iter();
+        if let Some(&(_, copy)) = adopted.find(|(it, _)| *it == address_of(array.object())) {
+            return (copy.address(), copy, NO_ORIGIN);
+        }
+        match self.exports.viewed_by(array) {
+            Some(export) => {
+                (moved(array.data(), export.outside, export.block), export.block, NO_ORIGIN)
             }
-            (Some(export), Private::Owner) => Part::Address(export.block.address()),
-            (Some(_), _) => Part::Int(-1),
+            None => (array.data(), Memory::NULL, self.numbered.number_of(array.object())),
         }
     }
 
@@ -149,13 +166,13 @@ impl<'a, 'py> Crossing<'a, 'py> {
                 data = std::ptr::null_mut();
                 None
             }
-            -1 => {
+            NO_ORIGIN => {
                 let owner = body.address(Private::Owner)?.address();
                 let export = self.export_block(if owner.is_null() { data } else { owner })?;
                 data = moved(data, export.block, export.outside);
                 Some(export.base.clone())
             }
-            origin => Some(self.numbered_object(origin)?),
+            origin => Some(self.numbered.object(origin)?),
         };
         let writable = body.word(Private::Writable)? != 0;
         // SAFETY: the base holds the memory that the compiled array views, or there are no elements.

@@ -125,6 +125,7 @@ impl<'a, 'py> Crossing<'a, 'py> {
     ) -> PyResult<()> {
         let Err(stop) = stored else { return Ok(()) };
         self.pairs.split_off(old_pairs);
+        self.shared_dicts.clear();
         Err(match stop {
             Stop::Misfit => misfit(self)?,
             Stop::Busy(_) => PyRuntimeError::new_err(

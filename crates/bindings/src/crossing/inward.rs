@@ -30,7 +30,8 @@ impl<'py> Crossing<'_, 'py> {
         match *slot {
             Slot::Int(at) => to.write(at, as_word(object).ok_or(Stop::Misfit)?),
             Slot::Float(at) => to.write(at, as_float(object).ok_or(Stop::Misfit)?),
-            Slot::Constant(constant) => fits(object.is(self.kept(constant)))?,
+            Slot::Constant(usual) | Slot::Literal(usual) | Slot::StandIn { object: usual, .. }
+                if object.is(self.kept(usual)) => {}
             _ => self.store_other(slot, to, object)?,
         }
         Ok(())
@@ -38,12 +39,11 @@ impl<'py> Crossing<'_, 'py> {
 
     fn store_other(&mut self, slot: &Slot, to: Memory, object: &Object<'py>) -> Stored {
         match *slot {
-            Slot::Int(_) | Slot::Float(_) | Slot::Constant(_) => self.store(slot, to, object)?,
+            Slot::Int(_) | Slot::Float(_) => self.store(slot, to, object)?,
+            Slot::Constant(_) => fits(false)?,
             Slot::Never | Slot::Unbound | Slot::Buffer { .. } | Slot::Internal(_) => fits(false)?,
             Slot::Literal(literal) => fits(is_same_scalar(object, self.kept(literal))?)?,
-            Slot::StandIn { ref item, object: usual } => {
-                fits(object.is(self.kept(usual)) || self.stand_in(object)?.as_ref() == Some(item))?;
-            }
+            Slot::StandIn { ref item, .. } => fits(self.stand_in(object)?.as_ref() == Some(item))?,
             Slot::Bool(at) => {
                 to.write(at, object.cast_exact::<PyBool>().map_err(|_| Stop::Misfit)?.is_true());
             }
@@ -70,7 +70,7 @@ impl<'py> Crossing<'_, 'py> {
             }
             Slot::Foreign(at) => {
                 fits(self.accepts_any_foreign || self.is_foreign(object)?)?;
-                to.write(at, self.number_for(object));
+                to.write(at, self.numbered.number_of(object));
             }
             Slot::Struct { class, packing, ref items } => {
                 self.store_packed(self.kept(class), packing, items, to, object)?;
@@ -89,9 +89,8 @@ impl<'py> Crossing<'_, 'py> {
         Ok(())
     }
 
-    fn is_foreign(&self, object: &Object<'py>) -> PyResult<bool> {
-        Ok(self.numbers.contains_key(&address_of(object))
-            || matches!(Form::of(object)?, Form::Foreign))
+    fn is_foreign(&mut self, object: &Object<'py>) -> PyResult<bool> {
+        Ok(self.numbered.contains(object) || matches!(Form::of(object)?, Form::Foreign))
     }
 
     fn stand_in(&self, object: &Object<'py>) -> PyResult<Option<Item>> {
@@ -200,6 +199,29 @@ impl<'py> Crossing<'_, 'py> {
         Ok(())
     }
 
+    #[inline]
+    pub(super) fn store_word(&mut self, slot: &Slot, to: Memory, word: i64) -> Stored {
+        match *slot {
+            Slot::Int(at) => to.write(at, word),
+            _ => self.store_other_part(slot, to, &Part::Int(word))?,
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn store_words(&mut self, slot: &Slot, to: Memory, words: &[isize]) -> Stored {
+        let Slot::Struct { items, .. } = slot else { return Err(Stop::Misfit) };
+        fits(items.len() == words.len())?;
+        items.iter().zip(words).try_for_each(|(item, &word)| self.store_word(item, to, word as i64))
+    }
+
+    #[inline]
+    pub(super) fn store_address(&mut self, slot: &Slot, to: Memory, address: *mut u8) -> Stored {
+        let Slot::Address(at) = *slot else { return Err(Stop::Misfit) };
+        to.write(at, address);
+        Ok(())
+    }
+
     fn store_other_part(&mut self, slot: &Slot, to: Memory, part: &Part<'py>) -> Stored {
         match (slot, part) {
             (&Slot::Tagged { at, ref members }, _) => {
@@ -221,15 +243,11 @@ impl<'py> Crossing<'_, 'py> {
                 unsafe { twister.address().cast::<Twister>().write(Twister::new(state.words)) };
                 to.write(at, twister);
             }
-            (&Slot::Foreign(at), Part::Opaque(object)) => to.write(at, self.number_for(object)),
+            (&Slot::Foreign(at), Part::Opaque(object)) => {
+                to.write(at, self.numbered.number_of(object))
+            }
             (Slot::Struct { packing: Packing::Tuple, items, .. }, Part::Tuple(parts)) => {
                 self.store_items(items, to, parts)?;
-            }
-            (Slot::Struct { packing: Packing::Tuple, items, .. }, Part::Words(words)) => {
-                fits(items.len() == words.len())?;
-                for (item, &word) in items.iter().zip(words) {
-                    self.store_part(item, to, &Part::Int(word as i64))?;
-                }
             }
             (&Slot::Buffer { at, layout }, Part::Buffer(elements)) => {
                 to.write(at, self.new_buffer(layout, elements)?);
@@ -263,7 +281,7 @@ impl<'py> Crossing<'_, 'py> {
             }
             Elements::Words(words) => {
                 for (index, &word) in words.iter().enumerate() {
-                    self.store_part(slot, start.element(index, stride), &Part::Int(word))?;
+                    self.store_word(slot, start.element(index, stride), word)?;
                 }
             }
         }
@@ -272,9 +290,6 @@ impl<'py> Crossing<'_, 'py> {
 }
 
 fn is_same_scalar(object: &Object<'_>, literal: &Object<'_>) -> PyResult<bool> {
-    if object.is(literal) {
-        return Ok(true);
-    }
     Ok(match (as_float(object), as_float(literal)) {
         (Some(left), Some(right)) => left.to_bits() == right.to_bits(),
         _ => object.get_type_ptr() == literal.get_type_ptr() && object.eq(literal)?,

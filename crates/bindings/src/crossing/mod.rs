@@ -21,15 +21,15 @@ use std::fmt;
 
 use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
-use rustc_hash::FxHashMap;
+
 use stellate_ir::RecordId;
 use stellate_program::Name;
 use stellate_runtime::{Context, Fallible};
 
 use self::memory::Memory;
-use self::pairs::Pairs;
+use self::pairs::{Numbered, Pairs};
 use crate::guards::Kept;
-use crate::live::access::{Class, CollectorPause, Object, address_of};
+use crate::live::access::{Class, CollectorPause, Object};
 use crate::live::parts::{Part, Private};
 use crate::plan::{Plan, Shape};
 
@@ -63,9 +63,8 @@ pub struct Crossing<'a, 'py> {
     statics: Memory,
     statics_before: Memory,
     pairs: Pairs<'py>,
-    /// What compiled code holds by number: foreign values, and arrays whose memory it views.
-    numbered: Vec<Object<'py>>,
-    numbers: FxHashMap<usize, i64>,
+    numbered: Numbered<'py>,
+    shared_dicts: Vec<objects_in::SharedDict<'py>>,
     exports: arrays::Exports<'py>,
     streams: streams::Streams<'py>,
     /// The exceptions that the interpreter raised, by their number.
@@ -86,8 +85,8 @@ impl<'a, 'py> Crossing<'a, 'py> {
             statics: unsafe { Memory::new(context.statics()) },
             statics_before: Memory::NULL,
             pairs: Pairs::default(),
-            numbered: Vec::new(),
-            numbers: FxHashMap::default(),
+            numbered: Numbered::default(),
+            shared_dicts: Vec::new(),
             exports: arrays::Exports::default(),
             streams: streams::Streams::default(),
             host_errors: Vec::new(),
@@ -196,13 +195,6 @@ impl<'a, 'py> Crossing<'a, 'py> {
     #[inline]
     fn kept(&self, kept: Kept) -> &'a Object<'py> {
         self.plan.kept[kept].bind(self.py)
-    }
-
-    fn number_for(&mut self, object: &Object<'py>) -> i64 {
-        *self.numbers.entry(address_of(object)).or_insert_with(|| {
-            self.numbered.push(object.clone());
-            self.numbered.len() as i64 - 1
-        })
     }
 
     fn allocate(&self, bytes: usize, has_pointers: bool) -> PyResult<Memory> {

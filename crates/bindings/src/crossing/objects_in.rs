@@ -1,8 +1,13 @@
 //! Giving live objects their compiled halves.
 
+use std::mem;
+
 use pyo3::intern;
 use pyo3::prelude::*;
+use rustc_hash::FxHashMap;
+use stellate_diagnostics::Diagnostic;
 use stellate_ir::RecordId;
+use stellate_program::Name;
 use stellate_runtime::library::twister::Twister;
 
 use super::body::Body;
@@ -10,12 +15,20 @@ use super::inward::Stored;
 use super::memory::Memory;
 use super::{Crossing, Stop};
 use crate::dispatcher;
-use crate::live::access::{self, Object, has_class};
+use crate::errors::refusal;
+use crate::live::access::{self, Object, address_of, has_class};
 use crate::live::arrays::Array;
 use crate::live::forms::Form;
 use crate::live::kinds::{Kind, Storage};
 use crate::live::parts::{self, Part, Private};
 use crate::plan::{Field, Home, Record, Shape, Slot};
+
+/// The `__dict__` of an object, to which something else refers as well.
+pub struct SharedDict<'py> {
+    dict: Object<'py>,
+    class: Name,
+    is_written: bool,
+}
 
 impl<'py> Crossing<'_, 'py> {
     /// The compiled half of an object, which is filled later if it is new.
@@ -93,6 +106,28 @@ impl<'py> Crossing<'_, 'py> {
             self.remember(next)?;
             next += 1;
         }
+        Ok(self.refuse_shared_dicts()?)
+    }
+
+    /// Attributes are copied apart from the dictionary that holds them, so a write through one
+    /// would not show through the other, as it must after `self.__dict__ = self`.
+    fn refuse_shared_dicts(&mut self) -> PyResult<()> {
+        let mut holders = FxHashMap::default();
+        for SharedDict { dict, class, is_written } in mem::take(&mut self.shared_dicts) {
+            let as_dict = self
+                .pairs
+                .of_object(&dict)
+                .map(|it| self.plan.records[self.pairs[it].record].mutable);
+            let as_attributes = holders.insert(address_of(&dict), is_written);
+            if as_dict.into_iter().chain(as_attributes).any(|other| other || is_written) {
+                let headline = format!(
+                    "the `__dict__` of a `{class}` is shared, and compiled code would change it"
+                );
+                let problem = Diagnostic::unsupported("shared-dict", headline)
+                    .hint("keep the shared values in one ordinary object or dict");
+                return Err(refusal(self.py, &[problem]));
+            }
+        }
         Ok(())
     }
 
@@ -114,25 +149,44 @@ impl<'py> Crossing<'_, 'py> {
         object: &Object<'py>,
         wanted: impl Fn(&Field) -> bool,
     ) -> Stored {
+        if let Shape::Array { .. } = record.shape {
+            // SAFETY: the object has the record's shape.
+            return self.fill_array(record, to, unsafe { Array::new(object) });
+        }
         let needs_dict = record.has_dict && (record.complete || !record.fields.is_empty());
         let dict = needs_dict.then(|| access::instance_dict(object)).transpose()?;
+        // One reference is the object's, and one is ours.
+        if let Some(dict) = dict.as_ref().filter(|dict| access::reference_count(dict) > 2) {
+            self.shared_dicts.push(SharedDict {
+                dict: dict.clone().into_any(),
+                class: record.name,
+                is_written: record.mutable,
+            });
+        }
         // Once each entry has a field, the names that must be absent need no lookup.
         let mut unseen = dict.as_ref().map_or(0, |dict| dict.len());
         for field in &record.fields {
-            let part = match (field.home, &dict) {
-                (Home::Internal, _) => continue,
+            let value = match (field.home, &dict) {
                 (Home::Entry(key), Some(dict)) if unseen > 0 => {
                     let value = access::entry(dict, self.kept(key));
                     unseen -= usize::from(value.is_some());
-                    value.map_or(Part::Unbound, Part::Object)
+                    value
                 }
-                (Home::Entry(_) | Home::Nowhere, _) => Part::Unbound,
+                (Home::Entry(_) | Home::Nowhere, _) => None,
+                (Home::Slot(descriptor), _) => access::read_slot(self.kept(descriptor), object)?,
+                (Home::Internal, _) => continue,
                 _ if !wanted(field) => continue,
-                (home, _) => self.read_field(record, home, object)?,
+                (home, _) => {
+                    let part = self.read_field(record, home, object)?;
+                    self.store_field(record, field, to, &part)?;
+                    continue;
+                }
             };
-            if wanted(field) {
-                self.store_field(field, to, &part)
-                    .map_err(|stop| self.blame(stop, Some(record.name), field.name, &part))?;
+            match value {
+                _ if !wanted(field) => {}
+                Some(value) => self.store_attribute(record, field, to, value)?,
+                None if field.presence.is_none() && field.must_be_absent() => {}
+                None => self.store_field(record, field, to, &Part::Unbound)?,
             }
         }
         if record.complete && unseen > 0 {
@@ -153,13 +207,7 @@ impl<'py> Crossing<'_, 'py> {
         object: &Object<'py>,
     ) -> PyResult<Part<'py>> {
         let value = match home {
-            Home::Slot(descriptor) => access::read_slot(self.kept(descriptor), object)?,
-            Home::Private(field @ (Private::Data | Private::Owner | Private::Origin)) => {
-                // SAFETY: only arrays have these fields, and the object has the record's shape.
-                return Ok(self.array_memory_part(object, unsafe { Array::new(object) }, field));
-            }
-            // SAFETY: the object has the record's shape.
-            Home::Private(field) => return unsafe { record.storage().read(object, field) },
+            Home::Private(field) => return record.storage().read(object, field),
             Home::Adapted(key) => {
                 let Kind::Stored(Storage::Adapted(adapter)) = Kind::of(object)? else {
                     return Ok(Part::Unbound);
@@ -170,13 +218,33 @@ impl<'py> Crossing<'_, 'py> {
             }
             Home::Cell(index) => Some(parts::cell(&dispatcher::unwrapped(object).0, index)?),
             Home::Default(at) => at.read(&dispatcher::unwrapped(object).0)?,
-            Home::Entry(_) | Home::Nowhere | Home::Internal => None,
+            Home::Entry(_) | Home::Slot(_) | Home::Nowhere | Home::Internal => None,
         };
         Ok(value.map_or(Part::Unbound, Part::Object))
     }
 
     #[inline]
-    fn store_field(&mut self, field: &Field, to: Memory, part: &Part<'py>) -> Stored {
+    fn store_attribute(
+        &mut self,
+        record: &Record,
+        field: &Field,
+        to: Memory,
+        value: Object<'py>,
+    ) -> Stored {
+        if let Some(at) = field.presence {
+            to.write(at, true);
+        }
+        self.store(&field.value.slot, to, &value)
+            .map_err(|stop| self.blame(stop, Some(record.name), field.name, &Part::Object(value)))
+    }
+
+    fn store_field(
+        &mut self,
+        record: &Record,
+        field: &Field,
+        to: Memory,
+        part: &Part<'py>,
+    ) -> Stored {
         let is_absent = matches!(part, Part::Unbound);
         if let Some(at) = field.presence {
             to.write(at, !is_absent);
@@ -185,6 +253,7 @@ impl<'py> Crossing<'_, 'py> {
             return Ok(());
         }
         self.store_part(&field.value.slot, to, part)
+            .map_err(|stop| self.blame(stop, Some(record.name), field.name, part))
     }
 
     /// Takes the snapshot that later shows what compiled code has changed.
@@ -196,7 +265,9 @@ impl<'py> Crossing<'_, 'py> {
         }
         let before = self.duplicate(pair.memory, record.size, record.has_pointers)?;
         let body = Body::new(self.py, self.plan, record, pair.memory);
-        for field in record.fields.iter().filter(|_| !matches!(record.storage(), Storage::Plain)) {
+        let fields =
+            if matches!(record.storage(), Storage::Plain) { &[] } else { &record.fields[..] };
+        for field in fields {
             match (&field.value.slot, field.home) {
                 (&Slot::Buffer { at, layout }, _) if self.plan.buffers[layout].element.written => {
                     let buffer = &self.plan.buffers[layout];

@@ -216,6 +216,7 @@ impl<'a, 'py> Crossing<'a, 'py> {
         Ok(fields)
     }
 
+    #[inline]
     fn load_field(&mut self, field: &Field, from: Memory) -> PyResult<Option<Object<'py>>> {
         let is_unset = field.presence.is_some_and(|at| from.read::<u8>(at) & 1 == 0);
         if is_unset || field.must_be_absent() {
@@ -226,6 +227,7 @@ impl<'a, 'py> Crossing<'a, 'py> {
     }
 
     /// The field's value or absence, if that is news. Without a snapshot, everything is.
+    #[inline]
     fn changed_field(
         &mut self,
         field: &Field,
@@ -254,7 +256,7 @@ impl<'a, 'py> Crossing<'a, 'py> {
         let body = Body::new(self.py, self.plan, record, pair.memory);
         // What cannot change is its own snapshot.
         let snapshot = if record.mutable { pair.before } else { pair.memory };
-        let before = (!pair.is_blank).then_some(snapshot);
+        let before = (!pair.is_blank && !snapshot.is_null()).then_some(snapshot);
         pair.is_blank = false;
         match record.shape {
             Shape::Closure { template } => {
@@ -266,7 +268,10 @@ impl<'a, 'py> Crossing<'a, 'py> {
                 }
             }
             Shape::Array { .. } | Shape::HostError | Shape::Internal => {}
-            Shape::Instance { .. } | Shape::Adapted { .. } | Shape::HostClosure { .. } => {
+            Shape::Instance { storage: Storage::Plain, .. } | Shape::HostClosure { .. } => {
+                self.write_fields(record, body.memory, before, &object)?;
+            }
+            Shape::Instance { .. } | Shape::Adapted { .. } => {
                 self.write_contents(body, before, &object)?;
                 self.write_fields(record, body.memory, before, &object)?;
             }
@@ -284,6 +289,9 @@ impl<'a, 'py> Crossing<'a, 'py> {
         use Private::{Args, Cause, Contents, Factory, GaussNext};
         let mut dict = None;
         for field in &record.fields {
+            if before.is_some() && !field.value.written && !self.follows(&field.value) {
+                continue;
+            }
             let is_attribute = match field.home {
                 Home::Private(private) => {
                     matches!(private, Args | Cause | Contents | Factory | GaussNext)

@@ -18,6 +18,7 @@ use crate::plan::Slot;
 
 impl<'py> Crossing<'_, 'py> {
     /// The value, unless it is unbound. The objects in it are queued to be filled.
+    #[inline]
     pub(super) fn load(&mut self, slot: &Slot, from: Memory) -> PyResult<Option<Object<'py>>> {
         match current(slot, from) {
             Slot::Unbound => Ok(None),
@@ -53,7 +54,7 @@ impl<'py> Crossing<'_, 'py> {
             Slot::Address(at) => ADDRESS
                 .import(py, "stellate._adapters", "Address")?
                 .call1((from.read::<usize>(at),)),
-            Slot::Foreign(at) => self.numbered_object(from.read(at)),
+            Slot::Foreign(at) => self.numbered.object(from.read(at)),
             Slot::Struct { class, packing, ref items } => {
                 let items = items.iter().map(|item| self.load_bound(item, from));
                 let items = items.collect::<PyResult<SmallVec<[_; 4]>>>()?;
@@ -76,11 +77,6 @@ impl<'py> Crossing<'_, 'py> {
                 Err(internal_error("compiled code has left no value where one is due".to_owned()))
             }
         }
-    }
-
-    pub(super) fn numbered_object(&self, number: i64) -> PyResult<Object<'py>> {
-        let object = usize::try_from(number).ok().and_then(|number| self.numbered.get(number));
-        object.cloned().ok_or_else(|| internal_error(format!("no object has the number {number}")))
     }
 }
 

@@ -1,12 +1,15 @@
 //! Which real object is which compiled one.
 
+use pyo3::PyResult;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use stellate_ir::RecordId;
 
 use super::memory::Memory;
+use crate::errors::internal_error;
 use crate::live::access::{Object, address_of};
 
-/// So few pairs are searched one by one, which spares a small call the tables.
+/// So few entries are searched one by one, which spares a small call the tables.
 const FEW: usize = 8;
 
 pub struct Pair<'py> {
@@ -24,7 +27,7 @@ pub struct Pair<'py> {
     pub is_blank: bool,
 }
 
-/// A table that catches up with new pairs when it is next used.
+/// A table that catches up with new entries when it is next used.
 #[derive(Default)]
 struct Index {
     positions: FxHashMap<usize, u32>,
@@ -32,30 +35,26 @@ struct Index {
 }
 
 impl Index {
-    fn find(
+    #[inline]
+    fn find<T>(
         &mut self,
-        pairs: &[Pair<'_>],
+        entries: &[T],
         key: usize,
-        key_of: impl Fn(&Pair<'_>) -> usize,
+        key_of: impl Fn(&T) -> usize,
     ) -> Option<usize> {
-        if pairs.len() <= FEW {
-            return pairs.iter().position(|pair| key_of(pair) == key);
+        if entries.len() <= FEW {
+            return entries.iter().position(|entry| key_of(entry) == key);
         }
-        for (position, pair) in pairs.iter().enumerate().skip(self.covered) {
-            self.positions.insert(key_of(pair), position as u32);
+        for (position, entry) in entries.iter().enumerate().skip(self.covered) {
+            self.positions.insert(key_of(entry), position as u32);
         }
-        self.covered = pairs.len();
+        self.covered = entries.len();
         self.positions.get(&key).map(|&position| position as usize)
     }
 
-    fn forget_from(
-        &mut self,
-        pairs: &[Pair<'_>],
-        start: usize,
-        key_of: impl Fn(&Pair<'_>) -> usize,
-    ) {
-        for pair in pairs.get(start..self.covered).unwrap_or_default() {
-            self.positions.remove(&key_of(pair));
+    fn forget_from<T>(&mut self, entries: &[T], start: usize, key_of: impl Fn(&T) -> usize) {
+        for entry in entries.get(start..self.covered).unwrap_or_default() {
+            self.positions.remove(&key_of(entry));
         }
         self.covered = self.covered.min(start);
     }
@@ -63,7 +62,7 @@ impl Index {
 
 #[derive(Default)]
 pub struct Pairs<'py> {
-    all: Vec<Pair<'py>>,
+    all: SmallVec<[Pair<'py>; 4]>,
     by_object: Index,
     by_memory: Index,
 }
@@ -110,7 +109,7 @@ impl<'py> Pairs<'py> {
     pub fn split_off(&mut self, start: usize) -> Vec<Pair<'py>> {
         self.by_object.forget_from(&self.all, start, object_key);
         self.by_memory.forget_from(&self.all, start, memory_key);
-        self.all.split_off(start)
+        self.all.drain(start..).collect()
     }
 
     /// Drops the pairs from `start` on that fail the test, each before the next is tested.
@@ -133,5 +132,31 @@ impl<'py> std::ops::Deref for Pairs<'py> {
 impl std::ops::DerefMut for Pairs<'_> {
     fn deref_mut(&mut self) -> &mut Self::Target {
         &mut self.all
+    }
+}
+
+/// What compiled code holds by number: foreign values, and arrays whose memory it views.
+#[derive(Default)]
+pub struct Numbered<'py> {
+    all: SmallVec<[Object<'py>; 4]>,
+    index: Index,
+}
+
+impl<'py> Numbered<'py> {
+    pub fn contains(&mut self, object: &Object<'py>) -> bool {
+        self.index.find(&self.all, address_of(object), address_of).is_some()
+    }
+
+    pub fn number_of(&mut self, object: &Object<'py>) -> i64 {
+        let known = self.index.find(&self.all, address_of(object), address_of);
+        known.unwrap_or_else(|| {
+            self.all.push(object.clone());
+            self.all.len() - 1
+        }) as i64
+    }
+
+    pub fn object(&self, number: i64) -> PyResult<Object<'py>> {
+        let object = usize::try_from(number).ok().and_then(|number| self.all.get(number));
+        object.cloned().ok_or_else(|| internal_error(format!("no object has the number {number}")))
     }
 }

@@ -3,6 +3,7 @@
 //! A `random.Random` is copied in, so a call claims it until it has been copied back. The
 //! generators that adapters present are stepped in place, under a lock of their own.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::thread::{self, ThreadId};
 use std::time::Duration;
@@ -21,6 +22,8 @@ const PATIENCE: Duration = Duration::from_millis(50);
 type Claims = rustc_hash::FxHashMap<usize, ThreadId>;
 static CLAIMS: Mutex<Claims> = Mutex::new(Claims::with_hasher(rustc_hash::FxBuildHasher));
 static RELEASED: Condvar = Condvar::new();
+/// Waking nobody would still cost each call a system call.
+static WAITING: AtomicUsize = AtomicUsize::new(0);
 
 #[derive(Default)]
 pub struct Streams<'py> {
@@ -55,6 +58,9 @@ impl<'py> Streams<'py> {
     }
 
     pub fn lock(&mut self) -> PyResult<()> {
+        if self.locks.is_empty() {
+            return Ok(());
+        }
         self.locks.sort_by_key(address_of);
         self.locks.dedup_by_key(|lock| address_of(lock));
         for lock in &self.locks {
@@ -81,7 +87,9 @@ impl Drop for Streams<'_> {
             for generator in &self.claimed {
                 claims.remove(&address_of(generator));
             }
-            RELEASED.notify_all();
+            if WAITING.load(Ordering::Relaxed) > 0 {
+                RELEASED.notify_all();
+            }
         }
     }
 }
@@ -90,7 +98,9 @@ impl Drop for Streams<'_> {
 pub fn wait_for(py: Python<'_>, generator: usize) -> PyResult<()> {
     let is_still_claimed = || {
         let claimed = |claims: &mut Claims| claims.contains_key(&generator);
+        WAITING.fetch_add(1, Ordering::Relaxed);
         let waited = RELEASED.wait_timeout_while(locked(&CLAIMS), PATIENCE, claimed);
+        WAITING.fetch_sub(1, Ordering::Relaxed);
         waited.unwrap_or_else(PoisonError::into_inner).1.timed_out()
     };
     while py.detach(is_still_claimed) {

@@ -89,7 +89,7 @@ pub fn instance_dict<'py>(object: &Object<'py>) -> PyResult<Bound<'py, PyDict>> 
 pub fn entry<'py>(dict: &Object<'py>, key: &Object<'py>) -> Option<Object<'py>> {
     // SAFETY: the call returns a borrowed reference or null, whatever `dict` is.
     unsafe {
-        let value = ffi::PyDict_GetItem(dict.as_ptr(), key.as_ptr());
+        let value = ffi::PyDict_GetItemWithError(dict.as_ptr(), key.as_ptr());
         Bound::from_borrowed_ptr_or_opt(dict.py(), value)
     }
 }
@@ -252,10 +252,15 @@ pub fn new_text<'py>(py: Python<'py>, code_points: &[u32]) -> PyResult<Object<'p
     }
 }
 
+#[inline]
+pub fn reference_count(object: &Object<'_>) -> isize {
+    // SAFETY: the object is alive.
+    unsafe { ffi::Py_REFCNT(object.as_ptr()) }
+}
+
 /// Whether something besides this reference keeps the object alive.
 pub fn is_shared(object: &Object<'_>) -> bool {
-    // SAFETY: the object is alive.
-    unsafe { ffi::Py_REFCNT(object.as_ptr()) > 1 }
+    reference_count(object) > 1
 }
 
 /// Holds Python's cycle collector off, so that it sees no half-built object and does not go over

@@ -144,6 +144,10 @@ impl<'a, 'py> Array<'a, 'py> {
         }
     }
 
+    pub fn object(self) -> &'a Object<'py> {
+        self.object
+    }
+
     pub fn rank(self) -> usize {
         self.raw().rank as usize
     }

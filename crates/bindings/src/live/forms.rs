@@ -19,7 +19,7 @@ pub enum Form<'py> {
     Str,
     Address,
     Packed(Packing),
-    Stored(Storage),
+    Stored,
     Array {
         scalar_class: Object<'py>,
         rank: usize,
@@ -51,12 +51,16 @@ pub enum Callee<'py> {
 impl<'py> Form<'py> {
     pub fn of(object: &Object<'py>) -> PyResult<Self> {
         let kind = Kind::of(object)?;
-        if matches!(kind, Kind::Function | Kind::Method | Kind::Class | Kind::Foreign)
-            || matches!(kind, Kind::Stored(Storage::Adapted(_))) && object.is_callable()
-        {
-            if let Some(item) = library::stand_in(object)? {
-                return Ok(Self::StandIn(item));
-            }
+        let may_have_stand_in = matches!(
+            kind,
+            Kind::Function
+                | Kind::Method
+                | Kind::Class
+                | Kind::Foreign
+                | Kind::Stored(Storage::Adapted(_))
+        );
+        if may_have_stand_in && let Some(item) = library::stand_in(object)? {
+            return Ok(Self::StandIn(item));
         }
         Ok(match kind {
             Kind::None => Self::None,
@@ -69,7 +73,7 @@ impl<'py> Form<'py> {
             Kind::Packed(packing) if can_pack(object, packing)? => Self::Packed(packing),
             Kind::Stored(Storage::Array) => array_form(object)?,
             Kind::Stored(Storage::Adapted(adapter)) => adapted_form(object, adapter)?,
-            Kind::Stored(storage) => Self::Stored(storage),
+            Kind::Stored(_) => Self::Stored,
             Kind::Function | Kind::Jitted => Self::Function,
             Kind::Method => method_form(object)?,
             Kind::Class => Self::Class,
@@ -125,8 +129,10 @@ fn adapted_form<'py>(object: &Object<'py>, adapter: &'static Py<PyAny>) -> PyRes
 fn method_form<'py>(method: &Object<'py>) -> PyResult<Form<'py>> {
     let py = method.py();
     let receiver = method.getattr(intern!(py, "__self__"))?;
-    let function = match method.getattr_opt(intern!(py, "__func__"))? {
-        Some(function) if !matches!(Form::of(&function)?, Form::Foreign) => {
+    let function = method.getattr_opt(intern!(py, "__func__"))?;
+    let function = match (function.as_ref().map(Form::of).transpose()?, function) {
+        (Some(Form::StandIn(item)), _) => Some(Callee::StandIn(item)),
+        (Some(form), Some(function)) if !matches!(form, Form::Foreign) => {
             Some(Callee::Real(function))
         }
         _ if receiver.is_none() || receiver.is_instance_of::<PyModule>() => None,

@@ -7,7 +7,7 @@ use pyo3::types::{PyDict, PyList, PyTuple};
 use smallvec::SmallVec;
 
 use super::access::{self, Object};
-use super::arrays::{self, Array, Number};
+use super::arrays::{self, Number};
 use super::kinds::{Packing, Storage};
 use super::sets::{self, Entry, Table};
 use super::twister;
@@ -25,8 +25,7 @@ pub enum Part<'py> {
     /// A value to treat as foreign, whatever it is.
     Opaque(Object<'py>),
     Tuple(Vec<Part<'py>>),
-    /// A tuple of integers.
-    Words(SmallVec<[isize; 4]>),
+
     Buffer(Elements<'py>),
     /// The address of a copy of a generator's state.
     Twister(Box<twister::State>),
@@ -99,11 +98,8 @@ impl Storage {
         self.fields().iter().copied().find(|field| field.name() == name)
     }
 
-    /// One of [its fields](Self::fields).
-    ///
-    /// # Safety
-    /// The object's class has this storage.
-    pub unsafe fn read<'py>(self, object: &Object<'py>, field: Private) -> PyResult<Part<'py>> {
+    /// One of [its fields](Self::fields), from an object that has this storage and is no array.
+    pub fn read<'py>(self, object: &Object<'py>, field: Private) -> PyResult<Part<'py>> {
         let py = object.py();
         let attribute = |name| object.getattr(name).map(Part::Object);
         match (self, field) {
@@ -116,7 +112,7 @@ impl Storage {
             (Self::Set | Self::FrozenSet, _) => Ok(set_part(object, field)),
             (Self::Deque, _) => deque_part(object, field),
             (_, Private::State) => Ok(Part::Twister(Box::new(twister::read(object)))),
-            (_, Private::Position) => Ok(Part::Int(twister::read(object).position.into())),
+            (_, Private::Position) => Ok(Part::Int(twister::position(object).into())),
             (_, Private::GaussNext) => {
                 let next = object.getattr_opt(intern!(py, "gauss_next"))?;
                 Ok(Part::Object(next.unwrap_or_else(|| py.None().into_bound(py))))
@@ -126,8 +122,7 @@ impl Storage {
             (_, Private::Contents) => {
                 Ok(attribute(intern!(py, "cell_contents")).unwrap_or(Part::Unbound))
             }
-            // SAFETY: the caller vouches for the class.
-            (Self::Array, _) => Ok(array_part(unsafe { Array::new(object) }, field)),
+
             _ => Ok(Part::Unbound),
         }
     }
@@ -232,18 +227,6 @@ fn deque_part<'py>(object: &Object<'py>, field: Private) -> PyResult<Part<'py>> 
         }
         _ => Part::Int(0),
     })
-}
-
-/// The origin is left to whoever numbers the arrays.
-fn array_part<'py>(array: Array<'_, 'py>, field: Private) -> Part<'py> {
-    match field {
-        Private::Data => Part::Address(array.data()),
-        Private::Shape => Part::Words(array.shape().into()),
-        Private::Strides => Part::Words(array.strides().into()),
-        Private::Writable => Part::Bool(array.is_writable()),
-        Private::Owner => Part::Address(std::ptr::null_mut()),
-        _ => Part::Int(-1),
-    }
 }
 
 impl Packing {

@@ -55,6 +55,11 @@ pub fn read(generator: &Object<'_>) -> State {
     unsafe { raw_state(generator).read() }
 }
 
+pub fn position(generator: &Object<'_>) -> i32 {
+    // SAFETY: the GIL keeps other threads away from the state.
+    unsafe { (*raw_state(generator)).position }
+}
+
 pub fn write(generator: &Object<'_>, state: &State) {
     assert!((0..=WORDS as i32).contains(&state.position));
     // SAFETY: the GIL keeps other threads away, and the position is within the words.

@@ -189,6 +189,7 @@ pub struct HostCall {
 }
 
 impl Record {
+    #[inline]
     pub fn storage(&self) -> Storage {
         match self.shape {
             Shape::Instance { storage, .. } => storage,
@@ -203,6 +204,7 @@ impl Record {
 }
 
 impl Field {
+    #[inline]
     pub fn must_be_absent(&self) -> bool {
         matches!(self.value.slot, Slot::Never)
     }

@@ -2,14 +2,15 @@
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyType};
+use stellate_diagnostics::Diagnostic;
 use stellate_program::Name;
 use stellate_program::world::{ClassInfo, Handle, Value};
 use stellate_python::{ClassId, Item};
 
 use super::{Entity, Identity, LiveWorld};
-use crate::errors::internal_error;
+use crate::errors::{internal_error, refusal};
 use crate::library;
-use crate::live::access::{self, Class, Object, address_of};
+use crate::live::access::{self, Class, Object, address_of, package_module};
 use crate::live::kinds::Kind;
 
 impl<'py> LiveWorld<'py> {
@@ -115,10 +116,36 @@ impl<'py> LiveWorld<'py> {
         if class == base || self.resolution_order(class)?.contains(&base) {
             return Ok(true);
         }
+        self.refuse_if_undecided(class, base)?;
         let has_own_test = |base: &Class<'_>| !base.is_exact_instance_of::<PyType>();
         let Some(base) = self.sides_of(base)?.0.filter(has_own_test) else { return Ok(false) };
         let class = self.sides_of(class)?.0.map_or_else(|| self.lookalike(class), Ok)?;
         Ok(class.is_subclass(&base).unwrap_or(false))
+    }
+
+    /// An adapter may present the instances of many real classes as one class of the prelude.
+    fn refuse_if_undecided(&mut self, class: Handle, base: Handle) -> PyResult<()> {
+        let ((None, Some(stand_in)), Some(real_base)) =
+            (self.sides_of(class)?, self.sides_of(base)?.0)
+        else {
+            return Ok(());
+        };
+        let name = library::try_ask(|prelude| prelude.class(stand_in).map(|it| it.full_name))?;
+        let adapter = package_module(self.py, "_adapters")?
+            .call_method1("adapter_named", (name.as_str(),))?;
+        if adapter.is_none()
+            || !adapter.call_method1("may_derive_from", (&real_base,))?.is_truthy()?
+        {
+            return Ok(());
+        }
+        let headline = format!(
+            "compiled code cannot tell whether a `{}` is a `{}`",
+            self.name_of(class)?,
+            real_base.name()?
+        );
+        let problem = Diagnostic::unsupported("unknown-class", headline)
+            .hint("make the test outside, and pass in its result");
+        Err(refusal(self.py, &[problem]))
     }
 
     /// A real class with the special methods of one that only the prelude has, which is all that

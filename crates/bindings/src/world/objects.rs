@@ -63,8 +63,7 @@ impl<'py> LiveWorld<'py> {
                         .describe_array_field(unsafe { Array::new(&object) }, field)
                         .map(Some);
                 }
-                // SAFETY: the storage is that of the object's class.
-                Some(field) => Some(unsafe { storage.read(&object, field) }?),
+                Some(field) => Some(storage.read(&object, field)?),
                 None => None,
             },
             (Some(_), None) => layout.attribute(&object, &name)?.map(Part::Object),

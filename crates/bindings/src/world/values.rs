@@ -60,7 +60,7 @@ impl<'py> LiveWorld<'py> {
             Part::Int(_) => Value::Int,
             Part::Float(_) => Value::Float,
             Part::Address(_) | Part::Twister(_) => Value::Address,
-            Part::Words(words) => self.tuple(vec![Value::Int; words.len()])?,
+
             Part::Tuple(parts) => {
                 let items = parts.iter().map(|part| self.describe_part(part, literals));
                 let items = items.collect::<PyResult<_>>()?;
@@ -133,7 +133,7 @@ impl<'py> LiveWorld<'py> {
             },
             Form::Address => Value::Address,
             Form::Packed(packing) => self.describe_packed(object, packing, literals, depth)?,
-            Form::Stored(_) => self.instance(object, None)?,
+            Form::Stored => self.instance(object, None)?,
             Form::Array { scalar_class, rank } => {
                 let scalar = Value::Class(self.class_handle(&scalar_class)?);
                 let variant =
