@@ -102,6 +102,10 @@ pub struct RecordLayout {
     pub fields: Vec<Field>,
     /// Compiled code lists the attributes, so an object with any other does not fit.
     pub complete: bool,
+    /// For a frozen object, such as an array: what is known of each field, item by item. An object
+    /// fits only if it agrees. Records of one tag then differ in nothing else, so the same object
+    /// may be reached under several of them.
+    pub known: Vec<(Name, Vec<Option<Literal>>)>,
 }
 
 #[derive(Clone, Debug)]

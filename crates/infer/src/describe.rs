@@ -4,6 +4,7 @@ use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stellate_diagnostics::Position;
 use stellate_ir::RecordId;
+use stellate_program::Literal;
 use stellate_program::world::Value;
 
 use crate::boundary::{
@@ -105,6 +106,9 @@ impl Describer<'_, '_> {
             }
             Family::Buffer => unreachable!("a buffer has no record"),
         };
+        let known = if self.p.is_view(shape) { self.p.view_fields(shape) } else { Vec::new() };
+        let known = known.into_iter().map(|(name, ty)| (name, self.known_items(ty))).collect();
+        let shape = self.p.storage_of(shape);
         let mut fields = Vec::new();
         for (name, cell) in self.p.ordered_fields(shape) {
             let has_flag =
@@ -129,6 +133,17 @@ impl Describer<'_, '_> {
             has_pointers: record.has_pointers,
             fields,
             complete,
+            known,
+        }
+    }
+
+    fn known_items(&self, ty: Ty) -> Vec<Option<Literal>> {
+        match self.p.types.only(ty) {
+            Some(Atom::Known(literal)) => vec![Some(literal)],
+            Some(Atom::Struct(_, items)) => {
+                self.p.types.items(items).iter().flat_map(|&item| self.known_items(item)).collect()
+            }
+            _ => vec![None],
         }
     }
 

@@ -229,7 +229,10 @@ impl Program<'_> {
                     false => is_new || depth >= DEEPEST_DISTINCT,
                 };
                 for other in program.types.shapes_in(outer_ty) {
-                    if alike && program.types.family(other) == program.types.family(shape) {
+                    if alike
+                        && !program.is_view(shape)
+                        && program.types.family(other) == program.types.family(shape)
+                    {
                         program.unify(shape, other);
                     }
                 }
@@ -237,6 +240,13 @@ impl Program<'_> {
             if (hidden && depth < PRELUDE_UNROLLING) || program.same_type(ty, outer_ty) {
                 return ty;
             }
+            let outer_shapes = program.types.shapes_in(outer_ty);
+            let ty = program.map_views(ty, &mut |program, view| {
+                let family = program.types.family(view);
+                let other =
+                    outer_shapes.iter().find(|&&other| program.types.family(other) == family);
+                other.map_or(view, |&other| program.join_views(view, other))
+            });
             program.types.general_numbers(ty)
         });
     }

@@ -11,6 +11,7 @@ mod body;
 pub mod boundary;
 mod describe;
 mod entry;
+mod frozen;
 mod instances;
 mod layout;
 mod link;

@@ -13,7 +13,7 @@ use crate::layout::Layout;
 use crate::seeding::{Entry, LiveObject};
 use crate::shapes::{Cell, CellId, Shape, ShapeId};
 use crate::tables::Tables;
-use crate::types::{Atom, Family, Ty, Types};
+use crate::types::{Atom, Family, Ty, TyList, Types};
 
 pub struct Program<'w> {
     pub world: &'w mut dyn World,
@@ -25,6 +25,7 @@ pub struct Program<'w> {
     pub cells: PrimaryMap<CellId, Cell>,
     pub shared_shapes: FxHashMap<Family, ShapeId>,
     pub site_shapes: FxHashMap<(Site, Family), ShapeId>,
+    pub views: FxHashMap<(Family, TyList), ShapeId>,
     /// Immutable shapes that `expose` has looked through.
     pub passed_through: FxHashSet<ShapeId>,
     pub everything_exposed: bool,
@@ -60,6 +61,7 @@ impl<'w> Program<'w> {
             cells: PrimaryMap::new(),
             shared_shapes: FxHashMap::default(),
             site_shapes: FxHashMap::default(),
+            views: FxHashMap::default(),
             passed_through: FxHashSet::default(),
             everything_exposed: false,
             live: FxHashMap::default(),

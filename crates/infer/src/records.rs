@@ -90,6 +90,14 @@ impl Placement {
         if let Some(&record) = self.record_ids.get(&shape) {
             return record;
         }
+        if program.is_view(shape) {
+            let storage = program.storage_of(shape);
+            let storage = self.record(program, storage);
+            let record = self.records.push(self.records[storage].clone());
+            self.record_ids.insert(shape, record);
+            self.shapes.push(shape);
+            return record;
+        }
         let record = RecordId::new(self.records.len());
         self.record_ids.insert(shape, record);
         self.shapes.push(shape);

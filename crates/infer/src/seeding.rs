@@ -156,7 +156,10 @@ impl Program<'_> {
             Value::Object { class, identity, variant } => {
                 let variant = variant.as_ref().map(|variant| self.constant_type(variant));
                 let family = Family::Instance { class: *class, variant };
-                Atom::Object(self.live_shape(*identity, family, beside, path, nesting))
+                Atom::Object(match self.is_frozen_class(*class) {
+                    true => self.live_view(*identity, family),
+                    false => self.live_shape(*identity, family, beside, path, nesting),
+                })
             }
             Value::Closure { function, identity } => {
                 let family = Family::Closure(self.host_routine(*function));
@@ -193,6 +196,15 @@ impl Program<'_> {
             }
             _ => None,
         })
+    }
+
+    fn live_view(&mut self, object: Handle, family: Family) -> ShapeId {
+        let mut fields = Vec::new();
+        for name in self.world.field_names(object, true) {
+            let value = self.world.field(object, name);
+            fields.extend(value.map(|value| (name, self.constant_type(&value))));
+        }
+        self.view(family, fields)
     }
 
     fn live_shape(

@@ -41,6 +41,8 @@ pub struct Shape {
     /// Every attribute of the live objects has a field.
     pub complete: bool,
     pub exposed: bool,
+    /// See `frozen`.
+    pub is_view: bool,
 }
 
 pub struct Cell {
@@ -168,7 +170,7 @@ impl Program<'_> {
             }
             let exposed = self.cells[root].exposed;
             if exposed {
-                joined = self.types.general(joined);
+                joined = self.without_knowledge(joined);
             }
             self.cells[root].ty = joined;
             if joined == before || joined == self.canonical(before) {
@@ -230,6 +232,9 @@ impl Program<'_> {
     fn join_atoms(&mut self, left: Atom, right: Atom) -> Atom {
         match (left, right) {
             _ if left == right => left,
+            (Atom::Object(a), Atom::Object(b)) if self.is_view(a) => {
+                Atom::Object(self.join_views(a, b))
+            }
             (Atom::Object(a), Atom::Object(b)) | (Atom::Buffer(a), Atom::Buffer(b)) => {
                 self.unify(a, b);
                 left
@@ -307,7 +312,7 @@ impl Program<'_> {
     /// Lets the interpreter change whatever is reachable from a value of this type.
     pub fn expose(&mut self, ty: Ty) {
         for shape in self.types.shapes_in(ty) {
-            // An array's header and a closure's captures never change.
+            // Neither a closure's captures nor the fields of a variant ever change.
             if let Family::Instance { variant: None, .. } | Family::Buffer =
                 self.types.family(shape)
             {

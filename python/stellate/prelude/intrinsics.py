@@ -54,6 +54,14 @@ def unsupported(message: str, *values: Any) -> NoReturn:
     """Refuse the program. Each `{}` takes the name of a value's type."""
 
 
+def independent_loop(counter: int) -> None:
+    """In the loop with this counter, no iteration touches an element that another one writes."""
+
+
+def plain_loop(counter: int) -> None:
+    """The loop with this counter is not worth vectorising or copying."""
+
+
 def rarely() -> None:
     """This branch seldom runs, so it is laid out of the way and its calls are not inlined."""
 
@@ -114,6 +122,11 @@ def each_type(function: Callable[..., Any], *arguments: Any) -> Any:
 
 def allocate(cls: Any, variant: Any = None) -> Any:
     """An instance with no field set. Instances with different known variants never merge."""
+
+
+def allocate_frozen(cls: Any, variant: Any, **fields: Any) -> Any:
+    """An instance of a class that sets `_frozen = True`, with all its private fields, which hold
+    numbers, addresses and tuples of those. What is known of them stays with this object."""
 
 
 def variant_of(value: Any) -> Any:

@@ -36,7 +36,8 @@ impl Body<'_, '_> {
         }
         let routine = self.p.host_routine(function);
         let is_builtin = self.p.definition(routine).is_ok_and(|found| {
-            let takes_self = found.code.params.first().is_some_and(|param| param.name == "self");
+            let takes_self =
+                found.code.params.first().is_some_and(|param| param.name.contains("self"));
             found.is_hidden() && !found.code.name.starts_with(['_', '%']) && !takes_self
         });
         if !is_builtin {

@@ -167,7 +167,8 @@ impl Body<'_, '_> {
                 UnaryOp::Invert => (BinaryOp::Xor, -1),
             };
             let other = self.known_int(other);
-            return self.integer_binary(op, &other, value, Width::Stored);
+            let width = if matches!(atom, Atom::Exact(_)) { Width::Exact } else { Width::Stored };
+            return self.integer_binary(op, &other, value, width);
         }
         Some(Ok(match (op, atom) {
             (UnaryOp::Plus, _) if atom.general() == Atom::Float => value.clone(),

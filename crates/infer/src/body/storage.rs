@@ -159,7 +159,11 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn field(&mut self, object: &Val, name: Name) -> CellId {
-        let cell = self.p.field_cell(self.shape_of(object), name);
+        let shape = self.shape_of(object);
+        let is_new = self.p.is_view(shape)
+            && self.p.shapes[shape].fields.iter().all(|(field, _)| *field != name);
+        assert!(!is_new, "a frozen object has no field `{name}`");
+        let cell = self.p.field_cell(shape, name);
         self.p.drain_seeds();
         cell
     }
@@ -167,10 +171,22 @@ impl Body<'_, '_> {
     /// Loads a field that is always set.
     pub(super) fn load_field(&mut self, object: &Val, name: Name) -> Flow {
         let cell = self.field(object, name);
-        self.load(object.parts[0], cell, None)
+        let shape = self.shape_of(object);
+        if !self.p.is_view(shape) {
+            return self.load(object.parts[0], cell, None);
+        }
+        let known = self.p.cell_type(cell);
+        if known != Ty::NEVER && self.p.layout(known).parts.is_empty() {
+            return Ok(self.value(known, Parts::new()));
+        }
+        let storage = self.p.storage_of(shape);
+        let stored = self.p.field_cell(storage, name);
+        let value = self.load(object.parts[0], stored, None)?;
+        Ok(self.convert(&value, known))
     }
 
     pub(super) fn store_field(&mut self, object: &Val, name: Name, value: &Val) {
+        assert!(!self.p.is_view(self.shape_of(object)), "`{name}` of a frozen object is assigned");
         let cell = self.field(object, name);
         self.store(object.parts[0], cell, None, value);
         if self.p.has_presence_flag(self.shape_of(object), name) {
@@ -211,6 +227,16 @@ impl Body<'_, '_> {
         self.p.shapes[shape].creator = Some(self.site.instance);
         self.p.site_shapes.insert((self.site, family), shape);
         shape
+    }
+
+    pub(super) fn allocate_frozen(&mut self, family: Family, fields: &[(Name, Val)]) -> Val {
+        let view =
+            self.p.view(family, fields.iter().map(|(name, value)| (*name, value.ty)).collect());
+        let storage = self.p.storage_of(view);
+        let pointer = self.compute(Op::New(RecordId::new(storage.index())), Type::Ptr);
+        let object = self.scalar(Atom::Object(storage), pointer);
+        fields.iter().for_each(|(name, value)| self.store_field(&object, *name, value));
+        self.scalar(Atom::Object(view), pointer)
     }
 
     pub(super) fn allocate(&mut self, family: Family) -> Val {

@@ -290,7 +290,9 @@ impl Body<'_, '_> {
     /// The parts of a value of one atom as the member `atom` of `to`, which may be wider.
     fn wrap(&mut self, value: &Val, atom: Atom, to: Ty) -> Parts {
         let own = self.atom(value);
-        let payload = if matches!(own, Atom::Known(_)) && own != atom {
+        let payload = if matches!(atom, Atom::Known(_)) {
+            Parts::new()
+        } else if matches!(own, Atom::Known(_)) {
             Parts::from_slice(&[self.operand(value)])
         } else if self.p.types.components(atom).is_empty() {
             value.parts.clone()

@@ -101,7 +101,7 @@ impl Body<'_, '_> {
         };
         let request = [function.clone(), self.tuple(arguments), self.pairs_tuple(keywords)];
         let request = self.tuple(&request);
-        let result = self.p.types.general(like.ty);
+        let result = self.p.without_knowledge(like.ty);
         self.expose_result(result, &mut Vec::new());
         if reach != Reach::ReadsArguments {
             self.p.expose(request.ty);
@@ -126,7 +126,10 @@ impl Body<'_, '_> {
     fn expose_result(&mut self, ty: Ty, seen: &mut Vec<crate::shapes::ShapeId>) {
         for shape in self.p.types.shapes_in(ty) {
             let shape = self.p.find_shape(shape);
-            if seen.contains(&shape) || matches!(self.p.types.family(shape), Family::Closure(_)) {
+            if seen.contains(&shape)
+                || self.p.is_view(shape)
+                || matches!(self.p.types.family(shape), Family::Closure(_))
+            {
                 continue;
             }
             seen.push(shape);

@@ -7,7 +7,7 @@ mod numbers;
 mod reflection;
 
 use stellate_diagnostics::Diagnostic;
-use stellate_ir::{Op, Operand};
+use stellate_ir::{LoopHint, Op, Operand};
 use stellate_program::{Literal, Name};
 
 pub use self::memory::length_address;
@@ -19,6 +19,9 @@ impl Body<'_, '_> {
     pub(super) fn call_intrinsic(&mut self, name: &str, arguments: &Arguments) -> Flow {
         if name == "call_host" && arguments.is_fixed() {
             return self.call_host(&arguments.positional, &arguments.keywords);
+        }
+        if let ("allocate_frozen", [class, variant]) = (name, &arguments.positional[..]) {
+            return self.frozen_object(class, variant, &arguments.keywords);
         }
         let Some(values) = arguments.only_positional() else {
             let headline =
@@ -76,6 +79,12 @@ impl Body<'_, '_> {
                 self.emit(Op::Cold, &[]);
                 Ok(self.none())
             }
+            ("independent_loop" | "plain_loop", [counter]) => self.word(counter).map(|counter| {
+                let is_plain = name == "plain_loop";
+                let hint = if is_plain { LoopHint::Plain } else { LoopHint::Independent };
+                self.emit(Op::LoopHint(hint, counter), &[]);
+                self.none()
+            }),
             ("poll", []) => {
                 self.emit_fallible(Op::Poll, &[]);
                 Ok(self.none())

@@ -6,6 +6,8 @@ use stellate_program::Name;
 use crate::body::{Body, Flow, Val};
 use crate::types::{Atom, Ty};
 
+const UNKNOWN_VARIANT: &str = "the dtype and rank of an array must be known while compiling";
+
 impl Body<'_, '_> {
     /// Intrinsics that take unions whole.
     pub(super) fn type_intrinsic(&mut self, name: &str, values: &[Val]) -> Option<Flow> {
@@ -146,10 +148,7 @@ impl Body<'_, '_> {
             ("allocate", Atom::Class(class), [_, variant]) => match self.atom(variant) {
                 Atom::None => self.new_instance(class, None),
                 _ if variant.parts.is_empty() => self.new_instance(class, Some(variant.ty)),
-                _ => self.unsupported(
-                    "unknown-variant",
-                    "the dtype and rank of an array must be known while compiling".into(),
-                ),
+                _ => self.unsupported("unknown-variant", UNKNOWN_VARIANT.into()),
             },
             ("variant_of", Atom::Object(shape), [_]) => Ok(match self.p.types.family(shape) {
                 crate::types::Family::Instance { variant: Some(variant), .. } => {
@@ -224,6 +223,25 @@ impl Body<'_, '_> {
             }
         }
         names
+    }
+
+    pub(super) fn frozen_object(
+        &mut self,
+        class: &Val,
+        variant: &Val,
+        fields: &[(Name, Val)],
+    ) -> Flow {
+        let (Some(Atom::Class(class)), []) = (self.p.types.only(class.ty), &variant.parts[..])
+        else {
+            return self.unsupported("unknown-variant", UNKNOWN_VARIANT.into());
+        };
+        let private =
+            |(name, value): &(Name, Val)| (Name::from(&format!("%{name}")), value.clone());
+        let fields: Vec<_> = fields.iter().map(private).collect();
+        Ok(self.allocate_frozen(
+            crate::types::Family::Instance { class, variant: Some(variant.ty) },
+            &fields,
+        ))
     }
 
     fn with_keywords(&mut self, pairs: &Val) -> Flow {
