@@ -5,7 +5,7 @@
 use cranelift_entity::EntityRef;
 use smallvec::SmallVec;
 
-use crate::{Block, Function};
+use crate::{Block, Function, LoopHint, Op, Terminator};
 
 const UNREACHED: usize = usize::MAX;
 
@@ -167,6 +167,18 @@ pub struct Loop {
     pub is_innermost: bool,
 }
 
+impl Loop {
+    pub fn ops<'a>(&'a self, function: &'a Function) -> impl Iterator<Item = &'a Op> {
+        self.blocks.iter().flat_map(|&block| &function.blocks[block].insts).map(|inst| &inst.op)
+    }
+
+    pub fn has_hint(&self, function: &Function, hint: LoopHint) -> bool {
+        let params = &function.blocks[self.header].params;
+        self.ops(function)
+            .any(|op| params.iter().any(|&counter| *op == Op::LoopHint(hint, counter.into())))
+    }
+}
+
 pub struct Loops {
     /// Inner loops come before the loops around them.
     pub all: Vec<Loop>,
@@ -235,6 +247,8 @@ pub struct Flow {
     pub cfg: Cfg,
     pub dominators: Dominators,
     pub loops: Loops,
+    /// Every cycle lies in a natural loop, and passes its header.
+    pub is_reducible: bool,
 }
 
 impl Flow {
@@ -242,7 +256,16 @@ impl Flow {
         let cfg = Cfg::new(function);
         let dominators = Dominators::new(&cfg);
         let loops = Loops::new(&cfg, &dominators);
-        Self { cfg, dominators, loops }
+        let is_reducible = cfg.order.iter().all(|&to| {
+            let mut edges = cfg.predecessors(to).iter();
+            edges.all(|&from| !cfg.is_retreating(from, to) || dominators.dominates(to, from))
+        });
+        Self { cfg, dominators, loops, is_reducible }
+    }
+
+    /// Whether the block may lie on a cycle.
+    pub fn may_repeat(&self, block: Block) -> bool {
+        !self.is_reducible || self.loops.innermost(block).is_some()
     }
 }
 
@@ -252,7 +275,7 @@ pub fn doomed_blocks(function: &Function, cfg: &Cfg) -> Vec<bool> {
     for &block in cfg.order.iter().rev() {
         let data = &function.blocks[block];
         doomed[block.index()] = data.insts.iter().any(|inst| inst.op.always_fails())
-            || !matches!(data.terminator, crate::Terminator::Return(_))
+            || !matches!(data.terminator, Terminator::Return(_))
                 && data.terminator.targets().all(|target| doomed[target.block.index()]);
     }
     doomed

@@ -28,6 +28,8 @@ pub use module::{
     DataId, Effects, Extern, ExternId, Failure, FailureId, FuncId, Loc, Location, Module, Record,
     RecordId, Region, RegionInfo,
 };
-pub use op::{Address, BinaryOp, Cast, Condition, Op, Operand, OverflowOp, Type, UnaryOp};
+pub use op::{
+    Address, BinaryOp, Cast, Condition, LoopHint, Op, Operand, OverflowOp, Type, UnaryOp,
+};
 pub use parse::parse;
 pub use verify::{VerifyError, verify, verify_function};

@@ -1,6 +1,6 @@
 //! The mnemonics of the text form, which the printer and the parser share.
 
-use crate::{BinaryOp, Cast, Condition, Effects, OverflowOp, UnaryOp};
+use crate::{BinaryOp, Cast, Condition, Effects, LoopHint, OverflowOp, UnaryOp};
 
 macro_rules! mnemonics {
     ($($kind:ident { $($variant:ident $name:literal)* })*) => {$(
@@ -41,6 +41,7 @@ mnemonics! {
         SignedToFloat "signed_to_float" UnsignedToFloat "unsigned_to_float"
         FloatToSigned "float_to_signed" FloatResize "float_resize" Bits "bits"
     }
+    LoopHint { Independent "independent_loop" Plain "plain_loop" }
     Effects {
         Pure "pure" Reads "reads" Writes "writes" Allocates "allocates" Anything "anything"
     }

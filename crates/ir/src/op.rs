@@ -110,6 +110,9 @@ pub enum Op {
     },
     /// A fact for the optimiser.
     Assume(Operand),
+    /// A hint about the loop whose header has this counter as a parameter. If there is none, since
+    /// the loop has been folded or peeled, it means nothing.
+    LoopHint(LoopHint, Operand),
     /// A hint that its block rarely runs.
     Cold,
     /// Fails with a new exception: an object of the class with this number.
@@ -211,4 +214,12 @@ pub enum Cast {
     FloatResize,
     /// Between an integer and a float or pointer of the same size.
     Bits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum LoopHint {
+    /// No iteration touches an element that another one writes.
+    Independent,
+    /// It is not worth copying.
+    Plain,
 }

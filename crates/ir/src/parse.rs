@@ -18,7 +18,8 @@ use cranelift_entity::EntityRef;
 
 use crate::{
     Address, BinaryOp, Block, BlockData, Cast, Condition, Effects, Extern, Failure, Function, Inst,
-    Module, Op, Operand, OverflowOp, Record, RegionInfo, Target, Terminator, Type, UnaryOp, Value,
+    LoopHint, Module, Op, Operand, OverflowOp, Record, RegionInfo, Target, Terminator, Type,
+    UnaryOp, Value,
 };
 
 type Parsed<T> = Result<T, String>;
@@ -190,6 +191,8 @@ impl<'a> Parser<'a> {
             Op::Binary(op, self.operand()?, self.operand()?)
         } else if let Some(op) = OverflowOp::from_mnemonic(name) {
             Op::Overflowing(op, self.operand()?, self.operand()?)
+        } else if let Some(hint) = LoopHint::from_mnemonic(name) {
+            Op::LoopHint(hint, self.operand()?)
         } else if let Some(condition) = Condition::from_mnemonic(name) {
             Op::Compare(condition, self.operand()?, self.operand()?)
         } else {

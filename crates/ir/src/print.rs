@@ -121,6 +121,7 @@ impl Display for Op {
             Op::Assume(holds) => write!(f, "assume {holds}"),
             Op::Throw { class, object } => write!(f, "throw {class}, {object}"),
             Op::Rethrow(raised) => write!(f, "rethrow {raised}"),
+            Op::LoopHint(hint, counter) => write!(f, "{} {counter}", hint.mnemonic()),
             Op::Cold => write!(f, "cold"),
             Op::Caught => write!(f, "caught"),
             Op::Poll => write!(f, "poll"),

@@ -204,7 +204,7 @@ impl Verifier<'_> {
             Op::Throw { object: a, .. } | Op::Rethrow(a) | Op::KeepAlive(a) => {
                 results.is_empty() && ty(a) == Ptr
             }
-            Op::Cold | Op::Poll | Op::CheckStack => results.is_empty(),
+            Op::LoopHint(..) | Op::Cold | Op::Poll | Op::CheckStack => results.is_empty(),
         };
         ensure(holds, "the operands or results have the wrong types")
     }

@@ -14,6 +14,7 @@ macro_rules! visit_operands {
             | Op::NewBuffer { bytes: a, .. }
             | Op::WriteSlot(_, a)
             | Op::Assume(a)
+            | Op::LoopHint(_, a)
             | Op::Throw { object: a, .. }
             | Op::Rethrow(a)
             | Op::KeepAlive(a) => $visit(a),

@@ -3,13 +3,14 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashSet;
 use stellate_ir::{
-    BinaryOp, Block, Cfg, Condition, FuncId, Function, Inst, Op, Operand, Slot, Target, Terminator,
-    Type, Value, doomed_blocks,
+    BinaryOp, Block, Condition, Flow, FuncId, Function, Inst, Op, Operand, Slot, Target,
+    Terminator, Type, Value, doomed_blocks,
 };
 use stellate_runtime::abi::Shared;
 
 use crate::builder::{Builder, Label, Odds, put};
 use crate::failure::Exits;
+use crate::loops::LoopFacts;
 use crate::module::{AliasClass, ModuleWriter};
 use crate::syntax::{Results, Val};
 
@@ -20,6 +21,10 @@ pub struct FunctionWriter<'a, 'm> {
     pub exits: Exits,
     /// Where a failure in the current block goes, if the block catches it.
     pub handler: Option<&'m Target>,
+    /// Of the current block, if it is in a loop whose iterations are independent.
+    pub access_group: Option<usize>,
+    /// The current block may run often, so its speed matters more than its size.
+    pub is_hot: bool,
     pub definitions: SecondaryMap<Value, Option<&'m Op>>,
     /// The operands of every division.
     pub quotients: FxHashSet<(Operand, Operand)>,
@@ -45,6 +50,8 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
             b: Builder::new(),
             exits: Exits::default(),
             handler: None,
+            access_group: None,
+            is_hot: false,
             definitions,
             quotients,
             id,
@@ -56,10 +63,15 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
 
     pub fn write(mut self, out: &mut String) {
         let function = self.function;
-        self.write_signature(out);
-        let cfg = Cfg::new(function);
-        let doomed = doomed_blocks(function, &cfg);
-        for &block in &cfg.order {
+        let flow = Flow::new(function);
+        let has_cycle = flow.cfg.order.iter().any(|&block| flow.may_repeat(block));
+        self.write_signature(out, !has_cycle && !self.shared.is_repeated[self.id]);
+        let doomed = doomed_blocks(function, &flow.cfg);
+        let loops = LoopFacts::new(function, &flow, self.shared);
+        for &block in &flow.cfg.order {
+            self.access_group = loops.access_group(block);
+            let is_repeated = self.shared.is_repeated[self.id] || flow.may_repeat(block);
+            self.is_hot = is_repeated && !doomed[block.index()];
             let data = &function.blocks[block];
             if block != function.entry() {
                 let label = self.label(block);
@@ -72,8 +84,8 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
             };
             self.write_insts(&data.insts);
             self.write_terminator(&data.terminator, &doomed);
-            if data.terminator.targets().any(|to| cfg.is_retreating(block, to.block)) {
-                self.limit_unrolling();
+            if let Some(node) = loops.node(block) {
+                self.b.annotate(format_args!("!llvm.loop !{node}"));
             }
         }
         self.write_exits();
@@ -82,7 +94,7 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
         self.shared.declarations.append(&mut self.b.declarations);
     }
 
-    fn write_signature(&mut self, out: &mut String) {
+    fn write_signature(&mut self, out: &mut String, runs_once: bool) {
         let (linkage, results) = match self.id.index() {
             0 => ("", vec![Type::I32]),
             _ => ("internal fastcc ", self.returned_types(self.id)),
@@ -95,8 +107,10 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
             self.values[param] = Some(register);
             put(out, format_args!(", {register}"));
         }
+        // Code that runs once is not worth LLVM's time.
+        let effort = if runs_once { " optnone" } else { "" };
         // Runaway recursion must use up the stack, and so raise, even in tail position.
-        out.push_str(") noinline nounwind \"disable-tail-calls\"=\"true\" {\n");
+        put(out, format_args!("){effort} noinline nounwind \"disable-tail-calls\"=\"true\" {{\n"));
     }
 
     pub fn returned_types(&self, id: FuncId) -> Vec<Type> {
@@ -164,14 +178,6 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
             Terminator::Return(values) => self.write_return(self.vals(values), false),
             Terminator::Unreachable => self.b.statement(format_args!("unreachable")),
         }
-    }
-
-    /// Unrolling a loop of unknown length costs much compile time, and slows short loops down.
-    fn limit_unrolling(&mut self) {
-        let number = self.shared.next_node();
-        self.shared
-            .node(format!("distinct !{{!{number}, !{{!\"llvm.loop.unroll.runtime.disable\"}}}}"));
-        self.b.annotate(format_args!("!llvm.loop !{number}"));
     }
 
     fn odds(&self, targets: [Block; 2], doomed: &[bool]) -> Odds {
@@ -257,7 +263,7 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
             Op::Assume(holds) => drop(self.b.intrinsic("assume", &[], &[self.val(*holds)])),
             Op::Throw { class, object } => self.throw(*class, self.val(*object), inst.loc),
             Op::Rethrow(raised) => self.rethrow(self.val(*raised)),
-            Op::Cold => {}
+            Op::LoopHint(..) | Op::Cold => {}
             Op::Poll => self.poll(inst.loc),
             Op::CheckStack => self.check_stack(inst.loc),
             Op::KeepAlive(pointer) => {

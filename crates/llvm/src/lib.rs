@@ -11,6 +11,7 @@ mod calls;
 mod division;
 mod failure;
 mod function;
+mod loops;
 mod memory;
 mod module;
 mod syntax;

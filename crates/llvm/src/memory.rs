@@ -5,12 +5,13 @@ use std::mem::offset_of;
 use stellate_ir::{Address, Loc, Op, RecordId, Type, Value};
 use stellate_runtime::abi::{self, Run, Shared};
 
-use crate::builder::Odds;
+use crate::builder::{Builder, Odds};
 use crate::calls::Service;
 use crate::function::FunctionWriter;
 use crate::module::AliasClass;
-use crate::syntax::{Ty, Val};
+use crate::syntax::{Ty, Val, commas};
 
+const ALLOCATOR: &str = "@stellate.take_cell";
 const BYTE: Type = Type::Int(8);
 
 impl FunctionWriter<'_, '_> {
@@ -31,14 +32,22 @@ impl FunctionWriter<'_, '_> {
             let byte = self.load(BYTE, pointer, class);
             return self.b.compare("icmp ne", byte, Val::zero(BYTE));
         }
-        let tag = self.shared.access_tag(class);
-        self.b.value(ty, format_args!("load {}, {pointer}, align 1, !tbaa !{tag}", Ty(ty)))
+        let value = self.b.value(ty, format_args!("load {}, {pointer}, align 1", Ty(ty)));
+        self.describe_access(class);
+        value
     }
 
     pub fn store(&mut self, value: Val, pointer: Val, class: AliasClass) {
         let value = if value.ty == Type::Bool { self.b.cast("zext", value, BYTE) } else { value };
-        let tag = self.shared.access_tag(class);
-        self.b.statement(format_args!("store {value}, {pointer}, align 1, !tbaa !{tag}"));
+        self.b.statement(format_args!("store {value}, {pointer}, align 1"));
+        self.describe_access(class);
+    }
+
+    fn describe_access(&mut self, class: AliasClass) {
+        self.b.annotate(format_args!("!tbaa !{}", self.shared.access_tag(class)));
+        if let Some(group) = self.access_group {
+            self.b.annotate(format_args!("!llvm.access.group !{group}"));
+        }
     }
 
     pub fn move_bytes(&mut self, to: Val, from: Val, bytes: Val) {
@@ -91,8 +100,45 @@ impl FunctionWriter<'_, '_> {
     fn take_cell(&mut self, bytes: usize, has_pointers: bool) -> Val {
         let (class, size) = abi::size_class(bytes.max(1), has_pointers);
         let run = offset_of!(Shared, runs) + class * size_of::<Run>();
-        let next_field = self.context_field(run + offset_of!(Run, next));
-        let end_field = self.context_field(run + offset_of!(Run, end));
+        let [class, run, size] = [class, run, size].map(|number| Val::word(number as i64));
+        if self.is_hot {
+            return self.take_from_run(class, run, size);
+        }
+        if !std::mem::replace(&mut self.shared.defines_allocator, true) {
+            self.define_allocator();
+        }
+        let (args, tag) =
+            ([Val::CONTEXT, class, run, size], self.shared.access_tag(AliasClass::Context));
+        self.b.value(
+            Type::Ptr,
+            format_args!("call fastcc ptr {ALLOCATOR}({}), !tbaa !{tag}", commas(&args)),
+        )
+    }
+
+    /// One copy of the allocation, for all the code that is not hot.
+    fn define_allocator(&mut self) {
+        let outer = std::mem::replace(&mut self.b, Builder::new());
+        let [class, run, size] = [(); 3].map(|()| self.b.register(Type::I64));
+        let cell = self.take_from_run(class, run, size);
+        self.b.ret(&[cell]);
+        let params = [Val::CONTEXT, class, run, size];
+        let mut text = format!(
+            "define internal fastcc noalias ptr {ALLOCATOR}({}) noinline nounwind {{\n",
+            commas(&params)
+        );
+        let mut inner = std::mem::replace(&mut self.b, outer);
+        inner.write_body(&mut text);
+        self.b.declarations.append(&mut inner.declarations);
+        self.b.declarations.insert(text + "}");
+    }
+
+    /// `run` is the offset of the class's run in the context.
+    fn take_from_run(&mut self, class: Val, run: Val, size: Val) -> Val {
+        let run = self
+            .b
+            .value(Type::Ptr, format_args!("getelementptr inbounds i8, {}, {run}", Val::CONTEXT));
+        let next_field = self.b.field(run, offset_of!(Run, next) as i64);
+        let end_field = self.b.field(run, offset_of!(Run, end) as i64);
         let next = self.load(Type::Ptr, next_field, AliasClass::Context);
         let end = self.load(Type::Ptr, end_field, AliasClass::Context);
         let used_up = self.b.compare("icmp eq", next, end);
@@ -101,12 +147,13 @@ impl FunctionWriter<'_, '_> {
         self.b.branch(used_up, (refill, &[]), (take, &[]), Odds::Never);
 
         self.b.enter(take);
-        let after = self.b.field(next, size as i64);
+        let after =
+            self.b.value(Type::Ptr, format_args!("getelementptr inbounds i8, {next}, {size}"));
         self.store(after, next_field, AliasClass::Context);
         self.b.jump((done, &[next]));
 
         self.b.enter(refill);
-        let cell = self.service(Service::Refill, &[Val::word(class as i64)]);
+        let cell = self.service(Service::Refill, &[class]);
         self.b.jump((done, &cell));
         self.b.enter(done)[0]
     }

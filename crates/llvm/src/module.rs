@@ -14,6 +14,7 @@ use stellate_runtime::abi::{ENTRY_SYMBOL, Frame, Site};
 use crate::Output;
 use crate::builder::{Odds, put};
 use crate::function::FunctionWriter;
+use crate::loops::repeated_functions;
 use crate::syntax::quoted;
 
 /// Memory that overlaps no other class, unless one includes the other.
@@ -42,10 +43,13 @@ pub struct ModuleWriter<'a> {
     pub module: &'a Module,
     pub calls: CallGraph,
     pub fails: SecondaryMap<FuncId, bool>,
+    /// The functions that a loop or recursion reaches.
+    pub is_repeated: SecondaryMap<FuncId, bool>,
     /// The pure externs that may be called ahead of the checks that guard them.
     pub is_total: SecondaryMap<ExternId, bool>,
     /// Declarations, and the definitions of helpers.
     pub declarations: BTreeSet<String>,
+    pub defines_allocator: bool,
     sites: Vec<Site>,
     site_numbers: FxHashMap<Site, usize>,
     metadata: Vec<String>,
@@ -64,10 +68,12 @@ impl<'a> ModuleWriter<'a> {
         }
         Self {
             module,
+            is_repeated: repeated_functions(module, &calls),
             calls,
             fails,
             is_total: total_externs(module),
             declarations: BTreeSet::new(),
+            defines_allocator: false,
             sites: Vec::new(),
             site_numbers: FxHashMap::default(),
             metadata: Vec::new(),

@@ -135,7 +135,7 @@ impl Copies {
 /// A measure of the code that some blocks turn into.
 pub fn size<'a>(blocks: impl IntoIterator<Item = &'a BlockData>) -> usize {
     let cost = |inst: &Inst| match &inst.op {
-        Op::Assume(_) | Op::Cold | Op::Statics => 0,
+        Op::Assume(_) | Op::LoopHint(..) | Op::Cold | Op::Statics => 0,
         Op::Call(..) | Op::CallExtern(..) | Op::NewBuffer { .. } => 4,
         _ => 1,
     };

@@ -1,7 +1,14 @@
 //! Places the checks for a full stack, and drops the polls that others make needless.
 
 use cranelift_entity::SecondaryMap;
-use stellate_ir::{Block, CallGraph, Cfg, Dominators, Flow, FuncId, Function, Inst, Op};
+use stellate_ir::{Block, BlockData, CallGraph, Flow, FuncId, Function, Inst, Op};
+
+use crate::edit::{effect, jump};
+use crate::effects::Program;
+use crate::trips;
+
+/// In instructions.
+const UNPOLLED_WORK: u64 = 100_000;
 
 /// Puts a `CheckStack` ahead of all recursive calls, and as late as possible, so that the base
 /// case of a recursion skips it.
@@ -21,21 +28,37 @@ pub fn check_stack(id: FuncId, function: &mut Function, calls: &CallGraph) {
     }
     if function.blocks[block].catches() {
         let entry = &mut function.blocks[block];
-        let moved = stellate_ir::BlockData {
+        let moved = BlockData {
             params: Vec::new(),
             insts: std::mem::take(&mut entry.insts),
             terminator: std::mem::take(&mut entry.terminator),
         };
         let moved = function.blocks.push(moved);
-        function.blocks[block].terminator = crate::edit::jump(moved, Vec::new());
+        function.blocks[block].terminator = jump(moved, Vec::new());
     }
-    function.blocks[block].insts.insert(0, Inst { loc, ..crate::edit::effect(Op::CheckStack) });
+    function.blocks[block].insts.insert(0, Inst { loc, ..effect(Op::CheckStack) });
+}
+
+/// Drops the polls of loops that are over in well under a millisecond.
+pub fn drop_polls_of_short_loops(function: &mut Function, program: &Program<'_>) {
+    let flow = Flow::new(function);
+    let work = trips::most_work(function, &flow, program);
+    for &block in &flow.cfg.order {
+        if flow
+            .loops
+            .innermost(block)
+            .and_then(|index| work[index])
+            .is_some_and(|it| it <= UNPOLLED_WORK)
+        {
+            function.blocks[block].insts.retain(|inst| inst.op != Op::Poll);
+        }
+    }
 }
 
 /// Drops each poll that follows another in the same iteration of the same loop.
 pub fn thin_polls(function: &mut Function) {
     let flow = Flow::new(function);
-    if !is_reducible(&flow.cfg, &flow.dominators) {
+    if !flow.is_reducible {
         return;
     }
     let mut polled: SecondaryMap<Block, bool> = SecondaryMap::new();
@@ -52,11 +75,4 @@ pub fn thin_polls(function: &mut Function) {
             .retain(|inst| inst.op != Op::Poll || !std::mem::replace(&mut seen, true));
         polled[block] = seen;
     }
-}
-
-fn is_reducible(cfg: &Cfg, dominators: &Dominators) -> bool {
-    cfg.order.iter().all(|&to| {
-        let mut edges = cfg.predecessors(to).iter();
-        edges.all(|&from| !cfg.is_retreating(from, to) || dominators.dominates(to, from))
-    })
 }

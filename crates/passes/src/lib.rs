@@ -27,6 +27,7 @@ mod roots;
 mod scalars;
 mod ssa;
 mod threading;
+mod trips;
 mod values;
 mod versioning;
 

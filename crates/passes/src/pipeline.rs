@@ -101,6 +101,7 @@ impl Pipeline<'_> {
         self.apply(id, "polls", |it, _| interrupts::thin_polls(it));
         self.apply(id, "counters", |it, _| counters::remove_overflow_checks(it));
         self.simplify(id);
+        self.apply(id, "short loops", interrupts::drop_polls_of_short_loops);
         self.apply(id, "additions", |it, _| counters::add_unconditionally(it));
         self.restructure(id, "the stack", |it, program| {
             scalars::dissolve_allocations(it, program.module, true)

@@ -7,12 +7,12 @@ mod splice;
 use std::cmp::Reverse;
 
 use cranelift_entity::SecondaryMap;
-use stellate_ir::{BinaryOp, Block, BlockData, CallGraph, FuncId, Function, Module, Op};
+use stellate_ir::{BinaryOp, CallGraph, FuncId, Function, Module, Op};
 
 use self::sites::{CallSite, call_sites};
 use self::splice::inline_sites;
-use crate::edit;
 use crate::effects::Summaries;
+use crate::{control, edit};
 
 /// The largest callees to inline: anywhere, since the call is no smaller;
 const TINY: usize = 10;
@@ -27,7 +27,9 @@ const FULL_CALLER: usize = 900;
 /// and those that let an object dissolve, such as the body of a generator.
 const OVERFULL_CALLER: usize = 2500;
 /// A recursive function is inlined into itself while it stays below this size.
-const UNROLLED_RECURSION: usize = 120;
+const UNROLLED_RECURSION: usize = 300;
+
+const MOST_UNROLLINGS: usize = 2;
 
 #[derive(Clone, Default)]
 struct Profile {
@@ -68,13 +70,10 @@ impl Inliner {
     /// Makes an optimised function available for inlining.
     pub fn finish(&mut self, id: FuncId, function: &Function) {
         use BinaryOp::{FAdd, FDiv, FMul, FSub};
-        let jumps_back = |(block, data): (Block, &BlockData)| {
-            data.terminator.targets().any(|target| target.block <= block)
-        };
         let is_float = |op: &Op| matches!(op, Op::Binary(FAdd | FSub | FMul | FDiv, ..));
         self.profiles[id].body = Some(Body {
             size: edit::size(function.blocks.values()),
-            has_loop: function.blocks.iter().any(jumps_back),
+            has_loop: has_loop(function),
             is_library: function.library,
             has_float_arithmetic: function.ops().any(is_float),
             calls_itself: function.ops().any(|op| matches!(op, Op::Call(to, _) if *to == id)),
@@ -139,11 +138,24 @@ impl Inliner {
 
 /// Inlines a small function into itself, which saves most of its calls.
 pub fn unroll_recursion(id: FuncId, module: &mut Module, summaries: &Summaries) {
-    let mut function = module.functions[id].clone();
-    let mut sites = call_sites(&function);
-    sites.retain(|site| site.callee == id);
-    if edit::size(function.blocks.values()) * (sites.len() + 1) <= UNROLLED_RECURSION {
+    for _ in 0..MOST_UNROLLINGS {
+        let mut function = module.functions[id].clone();
+        let mut sites = call_sites(&function);
+        sites.retain(|site| site.callee == id);
+        let size = edit::size(function.blocks.values()) * (sites.len() + 1);
+        if size > UNROLLED_RECURSION || has_loop(&function) {
+            return;
+        }
         inline_sites(&mut function, sites, module, summaries);
+        control::renumber(&mut function);
         module.functions[id] = function;
     }
+}
+
+/// Its blocks must be in reverse postorder.
+fn has_loop(function: &Function) -> bool {
+    function
+        .blocks
+        .iter()
+        .any(|(block, data)| data.terminator.targets().any(|to| to.block <= block))
 }

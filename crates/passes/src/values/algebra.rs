@@ -86,6 +86,7 @@ pub fn rewrite(
         }
         Op::Check { holds: Operand::Int(_, 1), .. }
         | Op::Assume(Operand::Int(_, 1))
+        | Op::LoopHint(_, Operand::Int(..))
         | Op::Move { bytes: Operand::Int(_, 0), .. } => Some(Rewrite::Gives(smallvec![])),
         _ => None,
     }

@@ -11,7 +11,7 @@ use smallvec::smallvec;
 use stellate_ir::{Block, Cfg, Dominators, Function, Inst, Op, Operand, Terminator, UnaryOp};
 
 use self::algebra::Rewrite;
-use self::facts::Facts;
+pub use self::facts::Facts;
 use self::memory::Memory;
 use crate::edit::Replacements;
 use crate::effects::Program;

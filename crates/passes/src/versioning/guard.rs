@@ -12,7 +12,7 @@ use stellate_ir::{
 };
 
 use super::STRIP;
-use crate::edit::{append, as_operands, edges_into, new_block};
+use crate::edit::{append, as_operands, new_block};
 use crate::effects::{Program, Regions};
 use crate::indexing::Wrapped;
 use crate::induction::exact;
@@ -20,8 +20,6 @@ use crate::induction::exact;
 /// With this slope, a strip moves a value by far less than `SAFE_MAGNITUDE`.
 const STEEPEST: i64 = 1 << 32;
 const SAFE_MAGNITUDE: i64 = 1 << 62;
-/// A loop with at most this many iterations is left to the poll of the loop around it.
-const SHORT: i64 = 1 << 10;
 
 pub struct Surroundings<'a> {
     pub flow: &'a Flow,
@@ -45,7 +43,7 @@ pub struct Guard {
     pub varying: FxHashSet<Value>,
     /// Some exit is certain to be reached by counting.
     pub is_counted: bool,
-    pub is_short: bool,
+
     /// The last of the exit tests that come before any effect, and which of its targets stays.
     pub last_exit: Option<(Block, usize)>,
     /// The guard tests no more than the loop does up to there.
@@ -128,7 +126,7 @@ impl Guard {
             known: FxHashMap::default(),
             varying: FxHashSet::default(),
             is_counted: false,
-            is_short: false,
+
             last_exit: None,
             needs_only_exits: false,
             removed: 0,
@@ -233,7 +231,10 @@ impl Builder<'_> {
 
     fn visit(&mut self, inst: &Inst) {
         self.has_effects |= self.around.program.has_effect(&inst.op)
-            && !matches!(inst.op, Op::Poll | Op::WriteSlot(..) | Op::Assume(_) | Op::Check { .. });
+            && !matches!(
+                inst.op,
+                Op::Poll | Op::LoopHint(..) | Op::WriteSlot(..) | Op::Assume(_) | Op::Check { .. }
+            );
         match inst.op {
             Op::Check { holds, .. } if self.require(holds, true, false) => self.guard.removed += 1,
             Op::Check { holds, .. } => {
@@ -376,19 +377,6 @@ impl Builder<'_> {
         };
         self.guard.is_counted |= approaches;
         self.limits.extend((fixed.slope == 0).then_some(fixed.first));
-
-        let header = self.original.header;
-        let params = &self.function.blocks[header].params;
-        let Some(at) = params.iter().position(|&param| counter == param.into()) else { return };
-        let mut entries = self.around.flow.cfg.predecessors(header).to_vec();
-        entries.retain(|from| !self.original.latches.contains(from));
-        let is_near = |start: Operand| {
-            let distance = limit.as_int()?.checked_sub(start.as_int()?)?;
-            Some((0..=SHORT).contains(&distance.checked_div(moving.slope)?))
-        };
-        self.guard.is_short |= approaches
-            && edges_into(self.function, &entries, header)
-                .all(|to| is_near(to.args[at]) == Some(true));
     }
 
     fn require_no_overflow(&mut self, inst: &Inst) -> bool {

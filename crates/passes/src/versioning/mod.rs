@@ -14,8 +14,8 @@
 mod guard;
 
 use stellate_ir::{
-    BinaryOp, Block, BlockData, Condition, Flow, Function, Loop, Op, Operand, Target, Terminator,
-    Type,
+    BinaryOp, Block, BlockData, Condition, Flow, Function, Loop, LoopHint, Op, Operand, Target,
+    Terminator, Type,
 };
 
 use self::guard::{Guard, Surroundings};
@@ -24,9 +24,12 @@ use crate::effects::Program;
 use crate::indexing::wrapped_indices;
 use crate::induction::{Arithmetic, exact};
 use crate::ssa;
+use crate::trips::{most_iterations, takes_bounded_time};
 
 /// The most iterations between two polls.
 const STRIP: i64 = 1 << 14;
+/// A loop of this many iterations is better unrolled.
+const UNROLLED: u64 = 16;
 const LARGEST_LOOP: usize = 500;
 /// A loop that cannot be vectorised is copied only if it is so tight that its poll matters,
 const TIGHT_LOOP: usize = 24;
@@ -49,10 +52,8 @@ pub fn version_loops(function: &mut Function, program: &Program<'_>) -> bool {
         let (Some(steps), original) = (steps, &flow.loops.all[index]) else { continue };
         let surroundings = Surroundings { flow: &flow, index, program, wrapped: &wrapped };
         let guard = Guard::build(function, &surroundings, steps);
-        let is_brief = ops(function, original).all(|op| takes_bounded_time(op, program));
-        if guard.is_short && is_brief {
-            drop_polls(function, &original.blocks);
-        } else if guard.is_counted && is_worth_copying(function, original, &guard, is_brief) {
+        let is_brief = original.ops(function).all(|op| takes_bounded_time(op, program));
+        if guard.is_counted && is_worth_copying(function, original, &guard, is_brief) {
             let fast = copy_without_checks(function, original, &guard, &mut replacements);
             if is_brief {
                 drop_polls(function, &fast);
@@ -68,9 +69,11 @@ pub fn version_loops(function: &mut Function, program: &Program<'_>) -> bool {
 /// For each loop that is worth a look, the constant step of each parameter that has one.
 fn parameter_steps(function: &Function, flow: &Flow) -> Vec<Option<Vec<Option<i64>>>> {
     let arithmetic = Arithmetic::new(function, &flow.cfg);
-    let steps = |candidate: &Loop| {
+    let steps = |(candidate, iterations): (&Loop, Option<u64>)| {
         let mut blocks = candidate.blocks.iter().map(|&block| &function.blocks[block]);
         let suits = candidate.is_innermost
+            && !candidate.has_hint(function, LoopHint::Plain)
+            && iterations.is_none_or(|most| most > UNROLLED)
             && edit::size(blocks.clone()) <= LARGEST_LOOP
             && !blocks.any(BlockData::catches);
         let params = 0..function.blocks[candidate.header].params.len();
@@ -78,7 +81,7 @@ fn parameter_steps(function: &Function, flow: &Flow) -> Vec<Option<Vec<Option<i6
             params.map(|at| arithmetic.step(candidate.header, &candidate.latches, at)).collect();
         (suits && steps.iter().any(Option::is_some)).then_some(steps)
     };
-    flow.loops.all.iter().map(steps).collect()
+    flow.loops.all.iter().zip(most_iterations(function, flow)).map(steps).collect()
 }
 
 fn is_worth_copying(function: &Function, original: &Loop, guard: &Guard, is_brief: bool) -> bool {
@@ -94,20 +97,12 @@ fn is_worth_copying(function: &Function, original: &Loop, guard: &Guard, is_brie
         _ => matches!(op, Op::New(_) | Op::CallExtern(..)),
     };
     let may_vectorise =
-        is_brief && guard.kept == 0 && !is_serial && !ops(function, original).any(is_scalar);
-    may_vectorise || guard.removed >= FEWEST_CHECKS || is_brief && !is_serial && size <= TIGHT_LOOP
-}
-
-fn ops<'a>(function: &'a Function, of: &'a Loop) -> impl Iterator<Item = &'a Op> {
-    of.blocks.iter().flat_map(|&block| &function.blocks[block].insts).map(|inst| &inst.op)
-}
-
-fn takes_bounded_time(op: &Op, program: &Program<'_>) -> bool {
-    match op {
-        Op::CallExtern(..) => program.is_repeatable(op),
-        Op::Call(..) | Op::CallPointer(..) | Op::Move { .. } | Op::NewBuffer { .. } => false,
-        _ => true,
-    }
+        is_brief && guard.kept == 0 && !is_serial && !original.ops(function).any(is_scalar);
+    let has_overhead = guard.removed > 0 || original.ops(function).any(|op| *op == Op::Poll);
+    has_overhead
+        && (may_vectorise
+            || guard.removed >= FEWEST_CHECKS
+            || is_brief && !is_serial && size <= TIGHT_LOOP)
 }
 
 fn drop_polls(function: &mut Function, blocks: &[Block]) {
