@@ -207,6 +207,10 @@ def test_calls_that_need_the_interpreter_are_refused(lib, path):
     assert_refused(lambda lib: lib.same(None), lib, saying="`c_char_p` is not a number")
 
 
+def test_the_class_of_c_data_is_not_guessed():
+    assert_refused(lambda data: isinstance(data, Counter), Counter(), saying="cannot tell")
+
+
 # cffi
 
 

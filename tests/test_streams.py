@@ -38,6 +38,15 @@ def test_spawning_inside_is_counted_outside():
     assert repr([parent, *children]) == repr([twin, *twin.spawn(2)])
 
 
+def test_an_unknown_bit_generator_is_stepped_through_its_pointers():
+    class Derived(np.random.PCG64):
+        pass
+
+    rng, twin = np.random.Generator(Derived(5)), np.random.default_rng(5)
+    assert np.array_equal(draw(rng, 9), twin.random(9))
+    assert rng.random() == twin.random()
+
+
 def test_unseeded_generators_differ():
     fresh = stellate.jit(lambda: (np.random.default_rng().random(), np.random.RandomState().rand()))
     assert len({*fresh(), *fresh()}) == 4

@@ -107,6 +107,16 @@ class _Data(Presenter):
         return made
 
 
+class _LibFunction(_Data):
+    """A compiled module presents its functions as builtins, bound to the library."""
+
+    def describe(self, value: Any) -> tuple[str | None, Any] | None:
+        return super().describe(_ffi.addressof(value.__self__, value.__name__))
+
+    def field(self, value: Any, name: str) -> Any:
+        return super().field(_ffi.addressof(value.__self__, value.__name__), name)
+
+
 class _Type(Presenter):
     stand_in = f"{_PRELUDE}.Type"
 
@@ -193,6 +203,7 @@ ADAPTERS = with_stand_ins(
         "_cffi_backend.CType": _Type(),
         "_cffi_backend._CDataBase": _Data(),
         _FUNCTION: _Data(),
+        "_cffi_backend.LibFunction": _LibFunction(),
         "stellate._cffi._Lookup": _LookupAdapter(),
         "stellate._cffi._Variable": _VariableAdapter(),
     }

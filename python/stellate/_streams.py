@@ -39,7 +39,7 @@ class _BitGenerator(Adapter):
     """Any bit generator can be stepped through the function pointers of its `bitgen_t`."""
 
     def describe(self, value: Any) -> tuple[str | None, Any] | None:
-        return "numpy.random.BitGenerator", None
+        return None if type(value) is np.random.Philox else "numpy.random.BitGenerator", None
 
     def field(self, value: Any, name: str) -> Any:
         return _interface(value) if name == "_interface" else value.seed_seq

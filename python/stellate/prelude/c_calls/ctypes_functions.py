@@ -9,6 +9,7 @@ and the formats in which those are passed. A result or a parameter is one of:
 - ("array", scalar class or None, rank or None, shape or None, flags), from `ndpointer`
 """
 
+from ctypes import c_int
 from typing import Any
 
 from ..intrinsics import (
@@ -47,6 +48,8 @@ class Function:
         name, obstacle, result, parameters, formats = variant_of(self)
         if obstacle is not None:
             unsupported("cannot call the C function `" + name + "`: " + obstacle)
+        if parameters is None and len(arguments) == 0 and result[-1] is not c_int:
+            parameters, formats = (), ()
         if parameters is None:
             unsupported(
                 "the C function `" + name + "` has no declared signature; declare it outside "

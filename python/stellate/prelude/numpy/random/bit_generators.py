@@ -27,7 +27,7 @@ MIRRORS = "numpy.random"
 
 @machine_ints
 class BitGenerator:
-    """One that is not stepped inline, such as `Philox`, can be passed in but not created."""
+    """One from another package can be passed in but not created."""
 
     # The address of NumPy's `bitgen_t`: the state, then the functions for 64 bits, 32 and a float.
     _interface: Any
@@ -66,6 +66,10 @@ class BitGenerator:
     def _call(self, result: str, at: int) -> Any:
         function = load("address", self._interface, at)
         return call_pointer(result, ("address",), function, load("address", self._interface, 0))
+
+
+class Philox(BitGenerator):
+    """It can be passed in but not created."""
 
 
 @machine_ints
