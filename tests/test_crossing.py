@@ -143,11 +143,12 @@ def test_a_generator_left_in_an_attribute_says_why_it_cannot_go_on():
     @stellate.jit
     def start(node):
         node.following = countdown(3)
-        node.value = next(node.following)
+        node.value = countdown(next(node.following))
+        return sum(node.value)
 
-    node = Node(0)
-    start(node)
-    assert node.value == 3
+    node = Node(None)
+    assert start(node) == 6
+    assert list(node.value) == []
     with pytest.raises(TypeError, match="made by compiled code"):
         next(node.following)
 

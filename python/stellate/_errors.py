@@ -63,6 +63,13 @@ class Unavailable:
     __call__ = __iter__ = __next__ = __len__ = __getitem__ = send = throw = close = _refuse
 
 
+def stranded_generator(is_finished: bool) -> Iterator[None]:
+    """A generator for one that compiled code made. It raises if that one had more to give."""
+    if not is_finished:
+        Unavailable("generator")()
+    yield from ()
+
+
 def set_arguments(error: BaseException, arguments: tuple[Any, ...]) -> None:
     """Give an exception its `args`, and the attributes that its builtin base derives from them."""
     if isinstance(error, (StopIteration, SystemExit, ImportError)):

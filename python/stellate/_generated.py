@@ -8,12 +8,16 @@ from __future__ import annotations
 import enum
 import sys
 import types
+import typing
 from collections.abc import Iterable
 from typing import Any
 
 from ._source import GENERATED_SOURCE
 
 _COMPARISONS = {"__eq__": "==", "__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}
+
+
+_PROTOCOL_INIT = vars(typing.SupportsAbs)["__init__"]
 
 
 class Omitted:
@@ -33,6 +37,9 @@ def substitute(cls: Any, name: str) -> list[Any] | None:
     members = vars(cls)
     if isinstance(cls, enum.EnumType):
         return _enum_member(cls, name)
+    if name == "__init__" and members.get(name) is _PROTOCOL_INIT:
+        # A protocol's `__init__` only passes the call on to the next class that has one.
+        return []
     if "__dataclass_fields__" in members:
         return _dataclass_member(cls, name)
     if "_fields" in members and issubclass(cls, tuple):

@@ -5,8 +5,9 @@ import dataclasses
 import enum
 import math
 import random
+import types
 from abc import ABC, abstractmethod
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -217,3 +218,29 @@ def case_arrays_are_shared_and_made():
     frozen = np.arange(9, dtype=np.float32)[::-2]
     frozen.flags.writeable = False
     return views, (np.asfortranarray(np.ones((3, 5)))[:, ::2], frozen)
+
+
+def advance(settings):
+    settings.time += settings.step
+    return types.SimpleNamespace(time=settings.time, label="copy")
+
+
+def case_simple_namespaces():
+    return advance, (types.SimpleNamespace(time=0, step=0.5),)
+
+
+class Mover(Protocol):
+    def move(self): ...
+
+
+class Walker(Mover):
+    def move(self):
+        return 1
+
+
+def walk():
+    return Walker().move()
+
+
+def case_subclass_of_a_protocol():
+    return walk, ()

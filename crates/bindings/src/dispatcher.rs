@@ -173,7 +173,7 @@ impl Dispatcher {
                     }
                     return Ok(Some(result));
                 }
-                Err(misfit) if misfit.concerns_a_size() => locked(&self.history).sizes_vary = true,
+                Err(misfit) if misfit.has_other_size => locked(&self.history).sizes_vary = true,
                 Err(_) => {}
             }
         }

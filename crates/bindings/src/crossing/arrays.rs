@@ -140,6 +140,25 @@ impl<'a, 'py> Crossing<'a, 'py> {
         Ok(())
     }
 
+    /// Whether the array's header is as compiled in.
+    pub(super) fn agrees(
+        &mut self,
+        array: Array<'_, 'py>,
+        known: &[(Private, usize, i64)],
+    ) -> bool {
+        known.iter().all(|&(field, index, value)| match field {
+            Private::Shape | Private::Strides => {
+                let words = if field == Private::Shape { array.shape() } else { array.strides() };
+                let agrees = words[index] as i64 == value;
+                self.misfit.has_other_size |= !agrees;
+                agrees
+            }
+            Private::Writable => i64::from(array.is_writable()) == value,
+            Private::Origin => self.memory_of(array).2 == value,
+            _ => false,
+        })
+    }
+
     /// The array's data, owner and origin, as compiled code is to see them.
     fn memory_of(&mut self, array: Array<'_, 'py>) -> (*mut u8, Memory, i64) {
         let mut adopted = self.exports.adopted.iter();

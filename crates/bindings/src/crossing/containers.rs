@@ -210,6 +210,9 @@ fn is_unchanged(
 
 impl<'py> Postponed<'py> {
     pub fn finish(&mut self) -> PyResult<()> {
+        if self.frozensets.is_empty() && self.sets.is_empty() && self.dicts.is_empty() {
+            return Ok(());
+        }
         let frozensets: Vec<usize> = self.frozensets.keys().copied().collect();
         frozensets.into_iter().try_for_each(|address| self.fill_frozenset(address))?;
         mem::take(&mut self.sets).into_iter().try_for_each(|(set, table)| fill_set(&set, table))?;

@@ -183,9 +183,10 @@ impl<'a, 'py> Crossing<'a, 'py> {
     ) -> Result<Option<Memory>, Stop> {
         let pair = &self.pairs[position];
         let (object, record) = (pair.object.clone(), &self.plan.records[pair.record]);
+        let (memory, made_inside) = (pair.memory, pair.made_inside);
         match record.shape {
             Shape::Closure { .. } | Shape::HostError | Shape::Internal => return Ok(None),
-            Shape::Array { .. } if pair.made_inside => return Ok(None),
+            Shape::Array { .. } if made_inside => return Ok(None),
             _ if !self.has_shape(&object, &record.shape)? => {
                 let found = Part::Object(object);
                 return Err(self.blame(
@@ -197,12 +198,19 @@ impl<'a, 'py> Crossing<'a, 'py> {
             }
             _ => {}
         }
-        let draft = self.duplicate(pair.memory, record.size, record.has_pointers)?;
+        let draft = self.duplicate(memory, record.size, record.has_pointers)?;
         let keeps_structure =
             self.refill_in_place(Body::new(self.py, self.plan, record, draft), &object, old_keys)?;
         self.fill(record, draft, &object, |field| {
             !(keeps_structure && is_structure(field) || holds_internal_value(field))
         })?;
+        // Compiled code counts on an array's header never changing.
+
+        if matches!(record.shape, Shape::Array { .. })
+            && let Some(field) = record.fields.iter().find(|it| draft.differs(memory, &it.value))
+        {
+            return Err(self.blame(Stop::Misfit, Some(record.name), field.name, &Part::Unbound));
+        }
         Ok(Some(draft))
     }
 

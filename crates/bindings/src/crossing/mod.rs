@@ -54,6 +54,8 @@ pub struct Misfit<'py> {
     owner: Option<Name>,
     name: Option<Name>,
     found: Option<Class<'py>>,
+    /// A length or a stride was not the one that is compiled in.
+    pub has_other_size: bool,
 }
 
 pub struct Crossing<'a, 'py> {
@@ -188,7 +190,10 @@ impl<'a, 'py> Crossing<'a, 'py> {
             Part::Object(object) => Some(object.get_type()),
             _ => None,
         };
-        self.misfit = Misfit { owner, name: Some(name), found };
+        let sizes = [Private::Length, Private::Capacity, Private::Shape, Private::Strides];
+        let has_other_size =
+            self.misfit.has_other_size || sizes.iter().any(|size| name == size.name());
+        self.misfit = Misfit { owner, name: Some(name), found, has_other_size };
         stop
     }
 
@@ -211,13 +216,6 @@ impl<'a, 'py> Crossing<'a, 'py> {
 fn allocated(block: Fallible<*mut u8>) -> PyResult<Memory> {
     // SAFETY: no block is collected while the host runs, and its creator gives it its layout.
     block.map(|block| unsafe { Memory::new(block) }).map_err(|_| PyMemoryError::new_err(()))
-}
-
-impl Misfit<'_> {
-    pub fn concerns_a_size(&self) -> bool {
-        let sizes = [Private::Length, Private::Capacity, Private::Shape];
-        self.name.is_some_and(|name| sizes.iter().any(|size| name == size.name()))
-    }
 }
 
 impl fmt::Display for Misfit<'_> {

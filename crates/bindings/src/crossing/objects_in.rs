@@ -38,12 +38,18 @@ impl<'py> Crossing<'_, 'py> {
         object: &Object<'py>,
     ) -> Result<Memory, Stop> {
         if let Some(known) = self.pairs.of_object(object) {
-            let pair = &self.pairs[known];
-            return if records.contains(&pair.record) {
-                Ok(pair.memory)
-            } else {
-                Err(Stop::Misfit)
-            };
+            let (record, memory) = (self.pairs[known].record, self.pairs[known].memory);
+            if records.contains(&record) {
+                return Ok(memory);
+            }
+            // Records with one tag differ only in how much of an array's header is compiled in.
+            let (all, tag) = (&self.plan.records, self.plan.records[record].tag);
+            for &view in records.iter().filter(|&&view| all[view].tag == tag) {
+                if self.has_shape(object, &all[view].shape)? {
+                    return Ok(memory);
+                }
+            }
+            return Err(Stop::Misfit);
         }
         for &id in records {
             let record = &self.plan.records[id];
@@ -57,15 +63,16 @@ impl<'py> Crossing<'_, 'py> {
         Err(Stop::Misfit)
     }
 
-    pub(super) fn has_shape(&self, object: &Object<'py>, shape: &Shape) -> PyResult<bool> {
+    pub(super) fn has_shape(&mut self, object: &Object<'py>, shape: &Shape) -> PyResult<bool> {
         Ok(match *shape {
             Shape::Instance { class, .. } => has_class(object, self.kept(class)),
-            Shape::Array { class, scalar_class, rank } => {
+            Shape::Array { class, scalar_class, rank, ref known } => {
                 has_class(object, self.kept(class)) && {
                     // SAFETY: the class is `numpy.ndarray`.
                     let array = unsafe { Array::new(object) };
                     array.rank() == rank
                         && array.scalar_class().is_some_and(|it| it.is(self.kept(scalar_class)))
+                        && self.agrees(array, known)
                 }
             }
             Shape::Adapted { class: real, full_name, variant: wanted, .. } => {

@@ -22,6 +22,9 @@ use crate::live::parts::Private;
 use crate::live::twister;
 use crate::plan::{Field, Home, Record, Shape, Slot, Watched};
 
+/// The `_state` that the prelude gives a generator which has returned or raised.
+const FINISHED_GENERATOR: i64 = -2;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Purpose {
     /// The call is over.
@@ -137,6 +140,10 @@ impl<'a, 'py> Crossing<'a, 'py> {
                 self.kept(template).call_method1(intern!(py, "create"), (cells,))
             }
             Shape::HostError => self.host_error_in(body),
+            Shape::Internal if record.name == "generator" => {
+                let is_finished = body.word(Private::State)? == FINISHED_GENERATOR;
+                package_module(py, "_errors")?.call_method1("stranded_generator", (is_finished,))
+            }
             Shape::HostClosure { .. } | Shape::Internal => unavailable(py, &record.name),
         }
     }

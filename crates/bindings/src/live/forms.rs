@@ -190,7 +190,13 @@ pub fn foreign_name(object: &Object<'_>) -> PyResult<String> {
         None => access::full_name(&object.get_type())?,
     };
     Ok(match name.as_str() {
-        "numpy.ndarray" => format!("array of {}", object.getattr("dtype")?.repr()?),
+        "numpy.ndarray" => {
+            let dtype = object.getattr("dtype")?;
+            let order = if dtype.getattr("isnative")?.is_truthy()? { "" } else { "byte-swapped " };
+            let aligned = object.getattr("flags")?.getattr("aligned")?.is_truthy()?;
+            let element = dtype.getattr("type")?.getattr("__name__")?;
+            format!("{}array of {order}{element}", if aligned { "" } else { "unaligned " })
+        }
         "stellate._errors.Unavailable" => object.str()?.to_string(),
         _ => name.strip_prefix("builtins.").unwrap_or(&name).to_owned(),
     })

@@ -3,6 +3,7 @@
 use std::sync::{LazyLock, Mutex};
 
 use pyo3::exceptions::PyBaseException;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyTuple, PyType, PyWeakrefMethods, PyWeakrefReference};
 use rustc_hash::FxHashMap;
@@ -70,7 +71,13 @@ pub enum Storage {
 
 impl Kind {
     pub fn of(object: &Object<'_>) -> PyResult<Self> {
-        Self::of_instances(&object.get_type())
+        let kind = Self::of_instances(&object.get_type())?;
+        if matches!(kind, Self::Method)
+            && let Some(adapter) = cffi_function_adapter(object)?
+        {
+            return Ok(Self::Stored(Storage::Adapted(adapter)));
+        }
+        Ok(kind)
     }
 
     /// What the instances hold, where they cross as objects.
@@ -96,6 +103,18 @@ impl Kind {
         locked(&CACHE).insert(address_of(class), (reference, kind));
         Ok(kind)
     }
+}
+
+/// A compiled cffi module presents its functions as builtin methods of its `lib`.
+fn cffi_function_adapter(method: &Object<'_>) -> PyResult<Option<&'static Py<PyAny>>> {
+    let receiver = method.getattr(intern!(method.py(), "__self__"))?.get_type();
+    if !matches!(Kind::of_instances(&receiver)?, Kind::Stored(Storage::Adapted(_)))
+        || full_name(&receiver)? != "_cffi_backend.Lib"
+    {
+        return Ok(None);
+    }
+    let adapters = access::package_module(method.py(), "_adapters")?;
+    Ok(adapter(adapters.call_method1("adapter_named", ("_cffi_backend.LibFunction",))?))
 }
 
 fn classify(class: &Class<'_>) -> PyResult<Kind> {
@@ -157,7 +176,7 @@ fn inherited_kind(class: &Class<'_>, bases: &[Class<'_>]) -> PyResult<Kind> {
     for base in bases {
         let name = full_name(base)?;
         let storage = match name.as_str() {
-            "builtins.object" => Storage::Plain,
+            "builtins.object" | "types.SimpleNamespace" => Storage::Plain,
             "builtins.list" => Storage::List,
             "builtins.dict" => Storage::Dict,
             "collections.defaultdict" => Storage::DefaultDict,

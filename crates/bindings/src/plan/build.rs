@@ -21,7 +21,7 @@ use crate::library;
 use crate::live::access::{self, Object, address_of, package_module};
 use crate::live::forms::{Callee, Form};
 use crate::live::kinds::{self, Kind, Packing, Storage};
-use crate::live::parts::{self, DefaultAt};
+use crate::live::parts::{self, DefaultAt, Private};
 use crate::world::{Entity, LiveWorld};
 
 impl Plan {
@@ -206,7 +206,11 @@ impl<'py> Builder<'_, 'py> {
         let (name, shape, real) = match layout.kind {
             RecordKind::Instance { class, ref variant } => {
                 let real = self.world.sides_of(class)?.0.map(Bound::into_any);
-                (self.world.name_of(class)?, self.instance_shape(class, variant.as_ref())?, real)
+                (
+                    self.world.name_of(class)?,
+                    self.instance_shape(class, variant.as_ref(), layout)?,
+                    real,
+                )
             }
             RecordKind::HostClosure(function) => {
                 let (shape, body) = self.host_closure_shape(function)?;
@@ -261,6 +265,7 @@ impl<'py> Builder<'_, 'py> {
         name: &str,
     ) -> PyResult<Home> {
         Ok(match (&record.shape, name.strip_prefix('%'), real) {
+            (Shape::Internal, Some("state"), _) => Home::Private(Private::State),
             (Shape::Closure { .. } | Shape::HostError | Shape::Internal, ..) => Home::Internal,
             (Shape::HostClosure { .. }, _, Some(function)) => match name.strip_prefix("default:") {
                 Some(parameter) => Home::Default(DefaultAt::find(function, parameter)?),
@@ -283,7 +288,12 @@ impl<'py> Builder<'_, 'py> {
         })
     }
 
-    fn instance_shape(&mut self, class: Handle, variant: Option<&Value>) -> PyResult<Shape> {
+    fn instance_shape(
+        &mut self,
+        class: Handle,
+        variant: Option<&Value>,
+        layout: &RecordLayout,
+    ) -> PyResult<Shape> {
         let (real, stand_in) = self.world.sides_of(class)?;
         let full_name = match stand_in {
             Some(class) => library::try_ask(|prelude| prelude.class(class).map(|it| it.full_name))?,
@@ -291,7 +301,7 @@ impl<'py> Builder<'_, 'py> {
         };
         let storage = real.as_ref().map(Kind::of_instances).transpose()?.and_then(Kind::storage);
         let adapter = match (storage, &real) {
-            (Some(Storage::Array), Some(real)) => return self.array_shape(real, variant),
+            (Some(Storage::Array), Some(real)) => return self.array_shape(real, variant, layout),
             (Some(Storage::Adapted(adapter)), _) => Some(adapter),
             (Some(storage), Some(real)) => {
                 let builtin_base = self.keep(&access::builtin_base(real)?);
@@ -309,10 +319,29 @@ impl<'py> Builder<'_, 'py> {
         Ok(Shape::Adapted { class, full_name, variant: self.keep(&variant), adapter })
     }
 
-    fn array_shape(&mut self, class: &Object<'py>, variant: Option<&Value>) -> PyResult<Shape> {
+    fn array_shape(
+        &mut self,
+        class: &Object<'py>,
+        variant: Option<&Value>,
+        layout: &RecordLayout,
+    ) -> PyResult<Shape> {
+        let mut known = Vec::new();
+        for (name, items) in &layout.known {
+            let Some(field) = Storage::Array.field_named(name) else { continue };
+            known.extend(items.iter().enumerate().filter_map(|(index, item)| match (*item)? {
+                Literal::Bool(value) => Some((field, index, value.into())),
+                Literal::Int(value) => Some((field, index, value as i64)),
+                Literal::Float(_) | Literal::Str(_) => None,
+            }));
+        }
         let variant = self.real_object(variant.unwrap_or(&Value::None))?;
         let (scalar_class, rank): (Object<'py>, usize) = variant.extract()?;
-        Ok(Shape::Array { class: self.keep(class), scalar_class: self.keep(&scalar_class), rank })
+        Ok(Shape::Array {
+            class: self.keep(class),
+            scalar_class: self.keep(&scalar_class),
+            rank,
+            known,
+        })
     }
 
     fn host_closure_shape(&mut self, function: Handle) -> PyResult<(Shape, Object<'py>)> {

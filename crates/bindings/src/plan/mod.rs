@@ -131,6 +131,8 @@ pub enum Shape {
         class: Kept,
         scalar_class: Kept,
         rank: usize,
+        /// The items of the header that are compiled in: a field, an index into it, and a value.
+        known: Vec<(Private, usize, i64)>,
     },
     Adapted {
         class: Option<Kept>,

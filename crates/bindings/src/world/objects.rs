@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyCFunction, PyString};
 use stellate_program::world::{Handle, Value};
 use stellate_program::{Literal, Name};
 
@@ -36,6 +36,15 @@ impl<'py> LiveWorld<'py> {
             return Err(internal_error(format!("`{}` has no fields", self.name_of(handle)?)));
         };
         let class = object.get_type();
+        // The class of a builtin function does not say whether an adapter presents it.
+        if object.is_instance_of::<PyCFunction>() {
+            let layout = Layout {
+                storage: Kind::of(&object)?.storage(),
+                has_dict: false,
+                slots: Rc::new([]),
+            };
+            return Ok((object, layout));
+        }
         if let Some(layout) = self.layouts.get(&address_of(&class)) {
             return Ok((object, layout.clone()));
         }
@@ -82,18 +91,22 @@ impl<'py> LiveWorld<'py> {
             true => Value::Literal(Literal::Int(number as i128)),
             false => Value::Int,
         };
+        let longest = if self.history.allows_known_sizes() { LONGEST_KNOWN_AXIS } else { 0 };
+        let is_known = |length: &isize| (1..=longest).contains(length);
         match field {
             Private::Shape => {
-                let longest =
-                    if self.history.allows_known_sizes() { LONGEST_KNOWN_AXIS } else { 0 };
-                let lengths = array.shape().iter().map(|&n| word(n, (1..=longest).contains(&n)));
-                self.tuple(lengths.collect())
+                self.tuple(array.shape().iter().map(|n| word(*n, is_known(n))).collect())
             }
             Private::Strides => {
                 let number = array.scalar_class().map_or(Ok(None), |it| forms::number_of(&it))?;
-                let unit = number.map(|number| number.size() as isize);
-                let strides =
-                    array.strides().iter().map(|&stride| word(stride, Some(stride) == unit));
+                let unit = number.map_or(0, |number| number.size() as isize);
+                // A stride is known if it spans one element, or one row of a known size.
+                let strides = array.strides().iter().enumerate().map(|(axis, &stride)| {
+                    let row = &array.shape()[axis + 1..];
+                    let spans_row =
+                        row.iter().all(is_known) && stride == unit * row.iter().product::<isize>();
+                    word(stride, stride == unit || spans_row)
+                });
                 self.tuple(strides.collect())
             }
             Private::Writable => Ok(Value::Literal(Literal::Bool(array.is_writable()))),
