@@ -9,6 +9,7 @@ from __future__ import annotations
 import ctypes
 import functools
 import importlib
+import math
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ UFUNCS = """
 ROUTINES = {"dot": 27, "sort": 33, "stable_sort": 35, "argsort": 36, "stable_argsort": 38}
 # The place of `PyDataType_GetArrFuncs` in the table of NumPy's C API.
 GET_ROUTINES = 365
+SAMPLE_COUNT = 4096
 
 Pointers = ctypes.POINTER(ctypes.c_size_t)
 
@@ -82,5 +84,14 @@ def make_tables() -> dict[str, np.ndarray[Any, Any]]:
     return {name: np.array(entries, np.uintp) for name, entries in rows.items()}
 
 
+def calls_libm(name: str) -> bool:
+    """Whether NumPy's float64 loop calls the C library. Its own code differs on many a sample."""
+    samples = np.linspace(0.01, 20.0, SAMPLE_COUNT)
+    return bool(
+        getattr(np, name)(samples).tolist() == list(map(getattr(math, name), samples.tolist()))
+    )
+
+
 TABLES = make_tables()
+globals().update({f"{name}_is_libm": calls_libm(name) for name in ("exp", "log", "sin", "cos")})
 globals().update({name: Address(table.ctypes.data) for name, table in TABLES.items()})

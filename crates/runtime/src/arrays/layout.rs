@@ -75,20 +75,28 @@ fn find_strides(
 /// # Safety
 /// `layout` holds a shape and the strides of two arrays.
 pub(super) unsafe fn copy(target: *mut u8, source: *mut u8, size: i64, rank: i64, layout: *mut u8) {
-    // SAFETY: the caller promises the rows and the arrays.
-    unsafe { copy_axes(target, source, size as usize, rows(layout, rank)) }
+    // SAFETY: the caller promises the rows.
+    let [shape, target_strides, source_strides] = unsafe { rows(layout, rank) };
+    let mut axes: Vec<_> = (0..shape.len())
+        .filter(|&axis| shape[axis] != 1)
+        .map(|axis| (shape[axis] as usize, target_strides[axis], source_strides[axis]))
+        .collect();
+    axes.sort_by_key(|&(_, stride, _)| stride.abs());
+    // SAFETY: the axes describe both arrays.
+    unsafe { copy_axes(target, source, size as usize, &axes) }
 }
 
-unsafe fn copy_axes(target: *mut u8, source: *mut u8, size: usize, layout: [&[i64]; 3]) {
-    let [count, target_stride, source_stride] = layout.map(|row| row.first().copied().unwrap_or(1));
+/// Each axis is a length, the target's stride and the source's. The innermost comes first.
+unsafe fn copy_axes(target: *mut u8, source: *mut u8, size: usize, axes: &[(usize, i64, i64)]) {
+    let (&(count, target_stride, source_stride), inner) =
+        axes.split_last().unwrap_or((&(1, 0, 0), &[]));
     let (target, source) = (Line::new(target, target_stride), Line::new(source, source_stride));
-    if layout[0].len() <= 1 {
+    if inner.is_empty() {
         // SAFETY: this is the last axis of both arrays.
-        return unsafe { target.copy_from(source, count as usize, size) };
+        return unsafe { target.copy_from(source, count, size) };
     }
-    let inner = layout.map(|row| &row[1..]);
-    for index in 0..count as usize {
-        // SAFETY: the index is within the first axis of both arrays.
+    for index in 0..count {
+        // SAFETY: the index is within this axis of both arrays.
         unsafe { copy_axes(target.skip(index).data, source.skip(index).data, size, inner) };
     }
 }

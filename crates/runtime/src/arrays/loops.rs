@@ -20,8 +20,12 @@ type Dot = unsafe extern "C" fn(*mut u8, isize, *mut u8, isize, *mut u8, isize, 
 ///
 /// # Safety
 /// The loop takes `N` operands, and each line holds `count` elements of the right type.
+#[inline]
 pub(super) unsafe fn run<const N: usize>(entry: *mut u8, count: usize, lines: [Line; N]) {
-    let (data, strides) = (lines.map(|line| line.data), lines.map(|line| line.stride));
+    let (mut data, mut strides) = ([std::ptr::null_mut(); N], [0; N]);
+    for operand in 0..N {
+        (data[operand], strides[operand]) = (lines[operand].data, lines[operand].stride);
+    }
     // SAFETY: the caller promises the entry and the operands.
     unsafe {
         let entry = &*entry.cast::<Entry<Ufunc>>();
@@ -33,22 +37,25 @@ pub(super) unsafe fn run<const N: usize>(entry: *mut u8, count: usize, lines: [L
 /// may round differently, for operands that lie close together.
 #[repr(C, align(64))]
 pub(super) struct Floats<const N: usize> {
-    bits: [u64; N],
+    values: [f64; N],
     size: i64,
 }
 
 impl<const N: usize> Floats<N> {
+    #[inline]
     pub fn new(size: i64, values: [f64; N]) -> Self {
-        let mut floats = Self { bits: values.map(f64::to_bits), size };
+        let mut floats = Self { values, size };
         if size == 4 {
-            // SAFETY: `N` words have room for `N` singles, and are aligned for them.
-            unsafe { floats.data().cast::<[f32; N]>().write(values.map(|value| value as f32)) };
+            for (index, value) in values.iter().enumerate() {
+                // SAFETY: `N` doubles have room for `N` singles, and are aligned for them.
+                unsafe { floats.data().cast::<f32>().add(index).write(*value as f32) };
+            }
         }
         floats
     }
 
     fn data(&mut self) -> *mut u8 {
-        self.bits.as_mut_ptr().cast()
+        self.values.as_mut_ptr().cast()
     }
 
     /// The first float, again and again.
@@ -62,10 +69,10 @@ impl<const N: usize> Floats<N> {
 
     pub fn first(&self) -> f64 {
         if self.size == 4 {
-            // SAFETY: the first word starts with a single.
-            unsafe { self.bits.as_ptr().cast::<f32>().read().into() }
+            // SAFETY: the first double starts with a single.
+            unsafe { self.values.as_ptr().cast::<f32>().read().into() }
         } else {
-            f64::from_bits(self.bits[0])
+            self.values[0]
         }
     }
 }
@@ -79,14 +86,15 @@ pub(super) fn single_hypot(x: f64, y: f64) -> f64 {
 }
 
 pub(super) unsafe fn apply_unary(entry: *mut u8, size: i64, x: f64) -> f64 {
-    let [mut x, mut out] = [x, 0.0].map(|value| Floats::new(size, [value]));
+    let (mut x, mut out) = (Floats::new(size, [x]), Floats::new(size, [0.0]));
     // SAFETY: each operand holds one float.
     unsafe { run(entry, 1, [x.repeated(), out.line()]) };
     out.first()
 }
 
 pub(super) unsafe fn apply_binary(entry: *mut u8, size: i64, x: f64, y: f64) -> f64 {
-    let [mut x, mut y, mut out] = [x, y, 0.0].map(|value| Floats::new(size, [value]));
+    let (mut x, mut y) = (Floats::new(size, [x]), Floats::new(size, [y]));
+    let mut out = Floats::new(size, [0.0]);
     // SAFETY: each operand holds one float.
     unsafe { run(entry, 1, [x.repeated(), y.repeated(), out.line()]) };
     out.first()
@@ -139,11 +147,18 @@ pub(super) unsafe fn dot(
     y_stride: i64,
     out: *mut u8,
 ) {
-    let [x_stride, y_stride, count] = [x_stride, y_stride, count].map(|word| word as isize);
     // SAFETY: the prelude passes vectors of `count` elements, and room for one more.
     unsafe {
         let entry = &*entry.cast::<Entry<Dot>>();
-        (entry.function)(x, x_stride, y, y_stride, out, count, entry.data);
+        (entry.function)(
+            x,
+            x_stride as isize,
+            y,
+            y_stride as isize,
+            out,
+            count as isize,
+            entry.data,
+        );
     }
 }
 

@@ -65,10 +65,12 @@ struct Line {
 }
 
 impl Line {
+    #[inline]
     fn new(data: *mut u8, stride: i64) -> Self {
         Self { data, stride: stride as isize }
     }
 
+    #[inline]
     fn skip(self, count: usize) -> Self {
         Self { data: self.data.wrapping_offset(self.stride * count as isize), ..self }
     }

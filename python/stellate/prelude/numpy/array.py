@@ -30,7 +30,7 @@ from .evaluation import assign, evaluate, fill
 from .expressions import Constant, elements_of
 from .indexing import get_item, is_integer, set_item
 from .kinds import COMPLEX, is_integral
-from .layout import is_contiguous, is_known_empty, order_like, size_of, view_as
+from .layout import is_contiguous, is_known_zero, order_like, size_of, view_as
 from .operators import InPlaceOperators
 from .views import flattened, reinterpreted
 
@@ -285,7 +285,7 @@ class _RowIterator(support.Iterator):
 
     def _step(self) -> Any:
         position = self._position
-        if is_known_empty(self._array._shape[0]) or position >= self._array._shape[0]:
+        if is_known_zero(self._array._shape[0]) or position >= self._array._shape[0]:
             return done()
         self._position = position + 1
         return self._array[position]

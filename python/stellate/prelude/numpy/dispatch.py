@@ -23,7 +23,7 @@ from .broadcasting import MISMATCH, are_compatible, broadcast_shape, joint_shape
 from .conversion import as_array, as_operand, resolve
 from .elements import box, from_operand
 from .evaluation import assign, update
-from .expressions import Applied, Elements, Expression, as_expression, elements_of, forced
+from .expressions import Applied, Expression, as_expression, elements_of, forced
 from .kinds import BOOLEAN, class_of, common_class, is_scalar, is_sequence
 from .layout import shape_error
 from .selection import where as choose
@@ -310,9 +310,4 @@ def _update(ufunc: Any, array: Any, other: Any) -> None:
     if not is_scalar(other):
         _require_shape(array._shape, other._shape)
     target = elements_of(array)
-    result = as_expression(ufunc._array_operator(target, other))
-    if type(result) is Elements or len(result._operands) == 1:
-        update(target, result)
-    else:
-        # Reading and writing through one address lets the loop vectorise.
-        update(target, result._operands[1], result._ufunc, result._input)
+    update(target, as_expression(ufunc._array_operator(target, other)))

@@ -10,7 +10,9 @@ from ..intrinsics import (
     float_round_even,
     float_sqrt,
     float_trunc,
+    native,
 )
+from . import loops
 from .dispatch import Binary, Unary
 from .elements import fit
 from .kinds import COMPLEX, REAL, class_of, common_class, inexact_class, is_weak, promote
@@ -27,6 +29,14 @@ class _Analytic(Unary):
     @classmethod
     def _is_hosted(ufunc, cls: Any) -> Any:
         return True
+
+
+class _OftenLibm(_Analytic):
+    """On most processors NumPy's float64 loop just calls the C library, as a fused loop can."""
+
+    @classmethod
+    def _is_hosted(ufunc, cls: Any) -> Any:
+        return cls is not float64 or not loops.calls_libm(ufunc._name)
 
 
 class _OfReal(_Analytic):
@@ -151,8 +161,12 @@ class float_power(Binary):
         return True
 
 
-class exp(_Analytic):
+class exp(_OftenLibm):
     _name = "exp"
+
+    @staticmethod
+    def _apply(cls: Any, a: Any) -> Any:
+        return native.exp(a)
 
 
 class exp2(_Analytic):
@@ -163,8 +177,12 @@ class expm1(_Analytic):
     _name = "expm1"
 
 
-class log(_Analytic):
+class log(_OftenLibm):
     _name = "log"
+
+    @staticmethod
+    def _apply(cls: Any, a: Any) -> Any:
+        return native.log(a)
 
 
 class log2(_Analytic):
@@ -179,12 +197,20 @@ class log1p(_Analytic):
     _name = "log1p"
 
 
-class sin(_Analytic):
+class sin(_OftenLibm):
     _name = "sin"
 
+    @staticmethod
+    def _apply(cls: Any, a: Any) -> Any:
+        return native.sin(a)
 
-class cos(_Analytic):
+
+class cos(_OftenLibm):
     _name = "cos"
+
+    @staticmethod
+    def _apply(cls: Any, a: Any) -> Any:
+        return native.cos(a)
 
 
 class tan(_Analytic):

@@ -2,7 +2,18 @@
 
 from typing import Any
 
-from ..intrinsics import address_to_int, check, forget, is_known, machine_ints, native, offset
+from ..intrinsics import (
+    address_to_int,
+    check,
+    forget,
+    independent_loop,
+    is_known,
+    machine_ints,
+    native,
+    offset,
+    plain_loop,
+    select,
+)
 from .axes import are_equal, padded, repeated, replaced
 from .broadcasting import stretches_to
 from .elements import cast
@@ -89,22 +100,22 @@ def require_writable(array: Any) -> None:
     check(array._writable, ValueError, "assignment destination is read-only")
 
 
-def update(target: Any, source: Any, ufunc: Any = None, cls: Any = None) -> None:
+def update(target: Any, source: Any) -> None:
     """`fill`, as if all of the source were read before the target changes."""
     if _is_unrolled(target._shape):
-        fill(target, source, ufunc, cls)
+        fill(target, source)
         return
     is_safe = source._all(_is_undisturbed, target)
-    destination = target if is_safe else _copy_of(target)
-    fill(destination, source, ufunc, cls)
+    destination = target if is_safe else _scratch_for(target)
+    fill(destination, source)
     if not is_safe:
         copy_elements(target, destination)
 
 
-def fill(target: Any, source: Any, ufunc: Any = None, cls: Any = None) -> None:
-    """Set each element to the source's, or to `ufunc` of itself and the source's, in class `cls`.
+def fill(target: Any, source: Any) -> None:
+    """Set each element from a source that broadcasts to the target.
 
-    The source must broadcast to the target, and overlap it at most element for element.
+    The two may overlap only element for element.
     """
     shape = target._shape
     rank = len(shape)
@@ -113,40 +124,38 @@ def fill(target: Any, source: Any, ufunc: Any = None, cls: Any = None) -> None:
         strides = padded(target._strides, padding, 0)
         fill(Elements(target._cls, padded(shape, padding, 1), strides, target._data), source)
     elif rank == 0:
-        _store((target, source, ufunc, cls, False), (), None)
+        target._set((), False, _compute(target, source, (), False))
     elif _is_unrolled(shape):
-        _store_all(target, _compute_all((target, source, ufunc, cls, False), shape[0]))
+        _store_all(target, _compute_all(target, source, shape[0]))
     elif target._is_row_major():
-        _sweep(shape, target, source, ufunc, cls)
+        _sweep(shape, target, source)
     else:
         first, last = abs(target._strides[0]), abs(target._strides[-1])
-        flip = first != 0 and (first < last or last == 0)
-        target, source = target._flipped(rank, flip), source._flipped(rank, flip)
-        _sweep(flipped(shape, flip), target, source, ufunc, cls)
+        flip = (first != 0) & ((first < last) | (last == 0))
+        _sweep(flipped(shape, flip), target._flipped(rank, flip), source._flipped(rank, flip))
 
 
-def _sweep(shape: Any, target: Any, source: Any, ufunc: Any, cls: Any) -> None:
+def _sweep(shape: Any, target: Any, source: Any) -> None:
     if len(shape) > 1 and not is_short(shape[-1]):
-        if _is_flat(target, shape) and source._all(_is_flat, shape):
+        if _is_flat(target, shape) & source._all(_is_flat, shape):
             shape = (*repeated(1, len(shape) - 1), size_of(shape))
-    if is_dense(target, None) and source._all(is_dense, None):
-        fold(shape, _store, (target, source, ufunc, cls, True))
+    if is_dense(target, None) & source._all(is_dense, None):
+        fold(shape, _store, (target, source, True))
     else:
-        fold(shape, _store, (target, source, ufunc, cls, False))
+        fold(shape, _store, (target, source, False))
 
 
-def _compute(state: Any, index: Any) -> Any:
-    target, source, ufunc, cls, dense = state
-    value = source._get(index, dense)
-    if ufunc is None:
-        return cast(target._cls, source._cls, value)
-    old = cast(cls, target._cls, target._get(index, dense))
-    new = ufunc._apply(cls, old, cast(cls, source._cls, value))
-    return cast(target._cls, ufunc._output_class(cls), new)
+def _compute(target: Any, source: Any, index: Any, dense: bool) -> Any:
+    return cast(target._cls, source._cls, source._get(index, dense))
 
 
 def _store(state: Any, index: Any, _: None) -> None:
-    state[0]._set(index, state[4], _compute(state, index))
+    target, source, dense = state
+    if dense:
+        independent_loop(index[-1])
+    else:
+        plain_loop(index[-1])
+    target._set(index, dense, _compute(target, source, index, dense))
 
 
 # Short vectors are read in full before they are written, so overlap does not matter.
@@ -157,8 +166,10 @@ def _is_unrolled(shape: Any) -> bool:
 
 
 @machine_ints
-def _compute_all(state: Any, count: int) -> Any:
-    return () if count == 0 else (*_compute_all(state, count - 1), _compute(state, (count - 1,)))
+def _compute_all(target: Any, source: Any, count: int) -> Any:
+    if count == 0:
+        return ()
+    return (*_compute_all(target, source, count - 1), _compute(target, source, (count - 1,), False))
 
 
 @machine_ints
@@ -185,11 +196,11 @@ def _is_flat(leaf: Any, shape: Any) -> Any:
 def _are_nested(shape: Any, strides: Any) -> Any:
     if len(shape) == 1:
         return True
-    return strides[0] == strides[1] * shape[1] and _are_nested(shape[1:], strides[1:])
+    return (strides[0] == strides[1] * shape[1]) & _are_nested(shape[1:], strides[1:])
 
 
 def _is_undisturbed(leaf: Any, target: Any) -> Any:
-    return not overlap(leaf, target) or _coincide(leaf, target)
+    return (not overlap(leaf, target)) | _coincide(leaf, target)
 
 
 def _coincide(leaf: Any, target: Any) -> Any:
@@ -204,7 +215,7 @@ def overlap(left: Any, right: Any) -> Any:
     """Whether the spans of memory that two `Elements` lie in intersect."""
     left_start, left_end = _span(left)
     right_start, right_end = _span(right)
-    return left_start < right_end and right_start < left_end
+    return (left_start < right_end) & (right_start < left_end)
 
 
 @machine_ints
@@ -218,17 +229,15 @@ def _widened(start: int, end: int, shape: Any, strides: Any) -> Any:
     if len(shape) == 0:
         return start, end
     reach = (shape[0] - 1) * strides[0]
-    backward = reach if reach < 0 else 0
+    backward = select(reach < 0, reach, 0)
     return _widened(start + backward, end + reach - backward, shape[1:], strides[1:])
 
 
 # Copies that need no compiled loop
 
 
-def _copy_of(leaf: Any) -> Any:
-    scratch = elements_of(new_array(leaf._cls, leaf._shape))
-    copy_elements(scratch, leaf)
-    return scratch._like(leaf)
+def _scratch_for(leaf: Any) -> Any:
+    return elements_of(new_array(leaf._cls, leaf._shape, leaf._order()))._like(leaf)
 
 
 def copy_elements(target: Any, source: Any) -> None:

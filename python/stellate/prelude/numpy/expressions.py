@@ -19,7 +19,7 @@ from .broadcasting import common_order, stretched
 from .elements import box, cast, from_operand, read, write
 from .evaluation import evaluate
 from .kinds import class_of, is_scalar
-from .layout import has_unit_stride
+from .layout import has_unit_stride, is_known_zero
 from .operators import ArrayOperators
 from .scalars import bool_
 
@@ -80,8 +80,11 @@ class Elements(Expression):
     """The memory of an array. An axis of length 1 has a stride of 0."""
 
     def __new__(cls, element_class: Any, shape: Any, strides: Any, data: Any) -> Any:
-        is_row_major = len(shape) < 2 or has_unit_stride(element_class, strides)
-        return pack(cls, element_class, shape, stretched(shape, strides), data, is_row_major)
+        steps = stretched(shape, strides)
+        is_row_major = (
+            len(shape) < 2 or has_unit_stride(element_class, strides) or is_known_zero(steps[-1])
+        )
+        return pack(cls, element_class, shape, steps, data, is_row_major)
 
     @property
     def _strides(self) -> Any:
@@ -175,13 +178,13 @@ class Applied(Expression):
 
     def _is_row_major(self) -> Any:
         order = self._order()
-        return len(order) < 2 or (is_known(order[-1]) and order[-1] == 0)
+        return len(order) < 2 or is_known_zero(order[-1])
 
 
 def _all_of(operands: Any, test: Any, argument: Any) -> Any:
     if len(operands) == 1:
         return operands[0]._all(test, argument)
-    return operands[0]._all(test, argument) and _all_of(operands[1:], test, argument)
+    return operands[0]._all(test, argument) & _all_of(operands[1:], test, argument)
 
 
 def _all_flipped(operands: Any, rank: int, flip: bool) -> Any:

@@ -1,7 +1,7 @@
 """Indexing by masks and by arrays of integers.
 
-The integer arrays of a key are first turned into one array of checked byte offsets, so that nothing
-is written before an index is found to be out of bounds.
+The arrays of a key become one expression of checked byte offsets. An assignment evaluates it first,
+so that nothing is written before an index is found to be out of bounds.
 """
 
 from typing import Any
@@ -26,7 +26,7 @@ from .indexing import (
     spelled_out,
 )
 from .kinds import BOOLEAN, is_integral, is_sequence
-from .layout import new_array, order_like, shape_error, view
+from .layout import new_array, order_like, row_major, shape_error, view
 from .reducing import count_true
 from .scalars import int64
 
@@ -169,7 +169,7 @@ def _select(
     """
     at, shape, strides, offsets = found
     if len(items) == 0:
-        return at, shape, strides, evaluate(offsets, int64, offsets._order()), place or 0
+        return at, shape, strides, offsets, place or 0
     item = items[0]
     if is_instance(item, ndarray):
         used = axes_used((item,))
@@ -221,27 +221,30 @@ def _sum(left: Any, right: Any) -> Any:
     return Applied(add, int64, joint_shape(left._shape, right._shape), (left, right))
 
 
-def _spread(array: Any, selection: Any) -> Any:
+def _spread(array: Any, selection: Any, may_fail_late: bool) -> Any:
     """The selection's shape, and what `_address` needs to find each of its elements."""
     at, shape, strides, offsets, place = selection
     full_shape = shape[:place] + offsets._shape + shape[place:]
     own_strides = strides[:place] + repeated(0, len(offsets._shape)) + strides[place:]
-    offset_strides = offsets._strides + repeated(0, len(shape[place:]))
-    return full_shape, (offset(array._data, at), own_strides, offsets._data, offset_strides)
+    if len(shape) > 0 or not may_fail_late:
+        table = offsets if type(offsets) is Elements else elements_of(evaluate(offsets, int64))
+        later = len(shape[place:])
+        lengths, steps = table._shape + repeated(1, later), table._strides + repeated(0, later)
+        offsets = Elements(int64, lengths, steps, table._data)
+    return full_shape, (offset(array._data, at), own_strides, offsets)
 
 
 @machine_ints
 def _address(places: Any, index: Any) -> Any:
-    data, strides, offsets, offset_strides = places
-    selected = read(int64, offsets, inner_product(index, offset_strides))
-    return offset(data, selected + inner_product(index, strides))
+    data, strides, offsets = places
+    return offset(data, offsets._get(index, False) + inner_product(index, strides))
 
 
 def _gather(array: Any, selection: Any, _: None) -> Any:
     at, sliced_shape, sliced_strides, offsets, place = selection
     inner = order_like(view(array, at, sliced_shape, sliced_strides), "K")
-    outer = order_like(offsets, "K" if len(inner) == 0 else "C")
-    shape, places = _spread(array, selection)
+    outer = offsets._order() if len(inner) == 0 else row_major(len(offsets._shape))
+    shape, places = _spread(array, selection, True)
     order = inner[:place] + increased(outer, len(inner)) + inner[place:]
     result = new_array(array._cls, shape, order)
     fold(shape, _take, (places, elements_of(result)))
@@ -255,7 +258,7 @@ def _take(state: Any, index: Any, _: None) -> None:
 
 def _scatter(array: Any, selection: Any, argument: Any) -> None:
     source, combination = argument
-    shape, places = _spread(array, selection)
+    shape, places = _spread(array, selection, False)
     if not stretches_to(source._shape, shape):
         shape_error(ValueError, VALUE_MISMATCH, source._shape, shape)
     surplus = repeated(1, len(source._shape) - len(shape))

@@ -27,7 +27,7 @@ from .elements import box, from_assigned, read, write
 from .evaluation import assign, require_writable
 from .expressions import Constant, as_expression, forced
 from .kinds import is_scalar, is_sequence
-from .layout import is_known_empty, view
+from .layout import is_known_zero, view
 from .scalars import bool_
 
 OUT_OF_BOUNDS = "index {} is out of bounds for axis {} with size {}"
@@ -113,7 +113,8 @@ def _locate(array: Any, items: Any, axis: int = 0) -> Any:
 @machine_ints
 def checked(index: int, length: int, axis: int) -> int:
     """The position that an index names, which may count from the end."""
-    if is_known_empty(length):
+    if is_known_zero(length):
+        # This keeps the elements of what an empty list would convert to out of the program's types.
         check(False, IndexError, OUT_OF_BOUNDS, index, axis, length)
     assume(length >= 0)
     position = select(index < 0, index + length, index)
@@ -176,7 +177,7 @@ def select_axes(array: Any, item: Any, axis: int) -> Any:
     length, stride = array._shape[axis], array._strides[axis]
     if is_instance(item, slice):
         start, step, count = support.slice_span(item, length)
-        if is_known_empty(length):
+        if is_known_zero(length):
             return 0, (0,), (stride,), 1
         at = 0 if count == 0 else start * stride
         return at, (count,), (stride * step if is_known(step) else wrapping_mul(stride, step),), 1

@@ -39,9 +39,8 @@ def is_short(length: int) -> bool:
     return is_known(length) and length <= UNROLL_LIMIT
 
 
-def is_known_empty(length: int) -> bool:
-    """Code that asks this keeps the elements of what an empty list would give out of its types."""
-    return is_known(length) and length == 0
+def is_known_zero(number: int) -> bool:
+    return is_known(number) and number == 0
 
 
 def as_shape(value: Any) -> Any:
@@ -117,7 +116,7 @@ def strides_for(shape: Any, order: Any, item_size: int, axis: int = 0) -> Any:
 
 @machine_ints
 def _inner_size(shape: Any, order: Any, place: int) -> Any:
-    if len(shape) == 0 or (is_known(place) and place == 0):
+    if len(shape) == 0 or is_known_zero(place):
         return 1
     return (shape[0] if order[0] < place else 1) * _inner_size(shape[1:], order[1:], place)
 

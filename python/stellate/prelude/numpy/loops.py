@@ -25,6 +25,10 @@ def entry(name: str, cls: Any) -> Any:
     return offset(get_attribute(_numpy, name), ENTRY_SIZE * cls._code)
 
 
+def calls_libm(name: str) -> Any:
+    return get_attribute(_numpy, name + "_is_libm")
+
+
 @machine_ints
 def apply_unary(ufunc: Any, cls: Any, raw: Any) -> Any:
     loop = entry(ufunc._name, cls)

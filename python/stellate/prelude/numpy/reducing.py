@@ -46,7 +46,7 @@ def _reduce(ufunc: Any, source: Any, axis: Any, dtype: Any, keepdims: bool, init
         check(product(picked(shape, axes)) > 0, ValueError, message)
     if len(axes) == len(shape) and not (keepdims and len(shape) > 0):
         return box(cls, _reduce_all(ufunc, cls, source, axes, start, initial is not None))
-    totals = _reduce_along(ufunc, cls, source, axes, start)
+    totals = _reduce_along(ufunc, cls, source, axes, start, initial is not None)
     if keepdims:
         return totals
     strides = all_removed(totals._strides, axes)
@@ -74,7 +74,7 @@ def _reduce_all(ufunc: Any, cls: Any, source: Any, axes: Any, start: Any, has_in
         loop = loops.entry(ufunc._name, cls)
         data = offset(data, skipped * stride)
         return native.array_reduce_line(loop, cls._size, first, data, stride, shape[0] - skipped)
-    return read(cls, _reduce_along(ufunc, cls, source, axes, start)._data, 0)
+    return read(cls, _reduce_along(ufunc, cls, source, axes, start, has_initial)._data, 0)
 
 
 def _fused(ufunc: Any, cls: Any, source: Any, start: Any) -> Any:
@@ -106,14 +106,19 @@ def _in_memory(source: Any) -> Any:
     return source if type(source) is Elements else elements_of(source._force())
 
 
-def _reduce_along(ufunc: Any, cls: Any, source: Any, axes: Any, start: Any) -> Any:
+def _reduce_along(
+    ufunc: Any, cls: Any, source: Any, axes: Any, start: Any, has_initial: bool
+) -> Any:
     """The totals, in an array that keeps the reduced axes."""
     shape, order = source._shape, source._order()
     totals = new_array(cls, all_replaced(shape, axes, 1), order)
     target = elements_of(totals)
     if start is not None:
         fill(target, Constant(cls, start))
-    if size_of(shape) > 0:
+    is_plain_sum = ufunc is add and not has_initial and cls._kind <= REAL
+    if is_plain_sum and len(axes) == 1 and _has_short_rows(source):
+        fold(shape, _add_to_total, (target, source))
+    elif size_of(shape) > 0:
         original = _in_memory(source)
         is_cast = original._cls is not cls
         actual = elements_of(evaluate(original, cls, order)) if is_cast else original
@@ -123,6 +128,17 @@ def _reduce_along(ufunc: Any, cls: Any, source: Any, axes: Any, start: Any) -> A
             loop, cls._size, actual._data, totals._data, len(shape), layout, is_cast, start is None
         )
     return totals
+
+
+def _has_short_rows(source: Any) -> Any:
+    """Whether the innermost axis is known to be too short for NumPy to sum pairwise."""
+    return is_short(source._shape[-1]) and source._shape[-1] > 1 and source._is_row_major()
+
+
+def _add_to_total(state: Any, index: Any, _: None) -> None:
+    totals, source = state
+    total = _include((add, totals._cls, source, False), index, totals._get(index, False))
+    totals._set(index, False, total)
 
 
 def count_true(mask: Any) -> Any:
