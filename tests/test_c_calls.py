@@ -253,6 +253,7 @@ def test_cffi_with_a_compiled_module(tmp_path):
     spec = importlib.util.spec_from_file_location("built", tmp_path / "built.so")
     built = importlib.util.module_from_spec(spec)
     assert_same(with_all_of_cffi, (built.ffi, built.lib))
+    assert_same(lambda scale: scale(1.5, 3), (built.lib.scale,))
 
 
 def test_cffi_argument_errors(opened):

@@ -59,8 +59,8 @@ class _Inline(_BitGenerator):
         return (None, None) if is_exact and self._has_known_layout else super().describe(value)
 
     def field(self, value: Any, name: str) -> Any:
-        if name == "_seed_seq":
-            return value.seed_seq
+        if name in ("_interface", "_seed_seq"):
+            return super().field(value, name)
         return self._locate(_pointer_at(_interface(value)), name)
 
     def create(self, cls: Any, variant: Any, fields: dict[str, Any]) -> Any:
