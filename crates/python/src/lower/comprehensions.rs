@@ -8,8 +8,16 @@ use super::Lowerer;
 
 impl<'a> Lowerer<'a> {
     pub(super) fn list_comprehension(&mut self, list: &'a ast::ExprListComp) -> Var {
-        let iterator = self.clause_iterator(&list.generators[0]);
         let result = self.graph.value(Op::List(Vec::new()));
+        let iterator = match &list.generators[..] {
+            [only] if only.ifs.is_empty() && !only.is_async => {
+                let values = self.read_only_collection(&only.iter);
+                self.at(&only.iter, |this| {
+                    this.graph.call_library("syntax.iterate_into", &[values, result])
+                })
+            }
+            clauses => self.clause_iterator(&clauses[0]),
+        };
         self.clauses(list.range(), &list.generators, iterator, &mut |this| {
             this.add_element(result, &list.elt, "append", "extend");
         });
