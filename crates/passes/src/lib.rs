@@ -23,6 +23,7 @@ mod merge;
 mod peel;
 mod pipeline;
 mod presence;
+mod reuse;
 mod roots;
 mod scalars;
 mod ssa;

@@ -8,7 +8,7 @@ use crate::effects::{Program, Summaries, summarize};
 use crate::inline::{self, Inliner};
 use crate::{
     Settings, constants, control, counters, dead_code, indexing, interrupts, merge, peel, presence,
-    roots, scalars, ssa, threading, values, versioning,
+    reuse, roots, scalars, ssa, threading, values, versioning,
 };
 
 /// Each round dissolves one level of nested objects, or threads one level of branches.
@@ -28,7 +28,8 @@ pub fn run(module: &mut Module, settings: &Settings) -> BTreeSet<Region> {
     pipeline.inline_bottom_up();
     merge::drop_unreachable_functions(pipeline.module);
     let always_set = presence::remove_constant_flags(pipeline.module);
-    pipeline.summaries.clear();
+    pipeline.summarize_all();
+    reuse::overwrite_in_place(pipeline.module, &pipeline.summaries, &always_set);
     pipeline.finish_bottom_up();
     merge::drop_unreachable_functions(pipeline.module);
     always_set
@@ -71,6 +72,18 @@ impl Pipeline<'_> {
         let changed = inliner.inline_calls(id, &mut function, self.module, &self.summaries);
         self.module.functions[id] = function;
         changed
+    }
+
+    fn summarize_all(&mut self) {
+        let calls = CallGraph::new(self.module);
+        for component in &calls.components {
+            summarize(
+                self.module,
+                &mut self.summaries,
+                component,
+                calls.is_recursive(component[0]),
+            );
+        }
     }
 
     fn finish_bottom_up(&mut self) {
