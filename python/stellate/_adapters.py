@@ -65,7 +65,7 @@ class Adapter:
         raise AttributeError(name)
 
     def write_back(self, value: Any, fields: dict[str, Any]) -> None:
-        """Store the fields that compiled code has changed."""
+        """Store the fields that have changed. Those that hold objects come along with them."""
         raise NotImplementedError
 
     def create(self, cls: Any, variant: Any, fields: dict[str, Any]) -> Any:

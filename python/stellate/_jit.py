@@ -88,7 +88,7 @@ def jit(
 
     The options cover every callee that has no decorator of its own.
 
-    - `checks=False` drops the checks for bounds, overflow, division by zero and `None`.
+    - `checks=False` drops the checks for bounds, overflow and float division by zero.
     - `fastmath=True` lets float arithmetic be reordered, so results may differ in the last bits.
     - `bigint=True` lets an `int` outgrow 64 bits.
     - `cache=False` keeps the machine code out of the disk cache.

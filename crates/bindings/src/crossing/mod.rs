@@ -5,6 +5,7 @@
 //! no recursion. Copying in changes no live object: a misfit can give up at any point. Copying
 //! back compares with a snapshot, and so writes only what compiled code really changed.
 
+mod adapted;
 mod arrays;
 mod body;
 mod containers;

@@ -42,9 +42,10 @@ impl<'py> Crossing<'_, 'py> {
             if records.contains(&record) {
                 return Ok(memory);
             }
-            // Records with one tag differ only in how much of an array's header is compiled in.
+            // The records of like arrays differ only in how much of the header is compiled in.
             let (all, tag) = (&self.plan.records, self.plan.records[record].tag);
-            for &view in records.iter().filter(|&&view| all[view].tag == tag) {
+            let is_view = |&&view: &&RecordId| all[view].tag == tag && all[view].is_frozen;
+            for &view in records.iter().filter(is_view) {
                 if self.has_shape(object, &all[view].shape)? {
                     return Ok(memory);
                 }

@@ -17,7 +17,7 @@ use super::memory::Memory;
 use super::outward::tuple_of_class;
 use crate::errors::unavailable;
 use crate::live::access::{self, Object, package_module};
-use crate::live::kinds::{Kind, Storage};
+use crate::live::kinds::Storage;
 use crate::live::parts::Private;
 use crate::live::twister;
 use crate::plan::{Field, Home, Record, Shape, Slot, Watched};
@@ -45,7 +45,7 @@ pub struct Outbox<'py> {
     pub queue: Vec<usize>,
     pub postponed: Postponed<'py>,
     /// The adapted objects that are waiting for their fields.
-    creating: Vec<Memory>,
+    pub creating: Vec<Memory>,
 }
 
 impl Outbox<'_> {
@@ -182,49 +182,12 @@ impl<'a, 'py> Crossing<'a, 'py> {
         Ok(captures)
     }
 
-    /// An adapter's constructor reads the sequences that it gets, so they are filled out of turn.
-    fn fields_for_creating(&mut self, body: Body<'a, 'py>) -> PyResult<Bound<'py, PyDict>> {
-        if self.outbox.creating.contains(&body.memory) {
-            let name = body.record.name;
-            return Err(PyRuntimeError::new_err(format!(
-                "a `{name}` that holds itself cannot leave compiled code"
-            )));
-        }
-        self.outbox.creating.push(body.memory);
-        let mut next = self.outbox.queue.len();
-        let fields = self.adapted_fields(body, None)?;
-        while let Some(&position) = self.outbox.queue.get(next) {
-            if matches!(
-                self.plan.records[self.pairs[position].record].storage(),
-                Storage::List | Storage::Tuple
-            ) {
-                self.write_back(position)?;
-            }
-            next += 1;
-        }
-        self.outbox.creating.pop();
-        Ok(fields)
-    }
-
-    /// The private fields of an adapted object that differ from `before`.
-    fn adapted_fields(
-        &mut self,
-        body: Body<'a, 'py>,
-        before: Option<Memory>,
-    ) -> PyResult<Bound<'py, PyDict>> {
-        let fields = PyDict::new(self.py);
-        for field in &body.record.fields {
-            if let Home::Adapted(key) = field.home
-                && let Some(Some(value)) = self.changed_field(field, body.memory, before)?
-            {
-                fields.set_item(self.kept(key), value)?;
-            }
-        }
-        Ok(fields)
-    }
-
     #[inline]
-    fn load_field(&mut self, field: &Field, from: Memory) -> PyResult<Option<Object<'py>>> {
+    pub(super) fn load_field(
+        &mut self,
+        field: &Field,
+        from: Memory,
+    ) -> PyResult<Option<Object<'py>>> {
         let is_unset = field.presence.is_some_and(|at| from.read::<u8>(at) & 1 == 0);
         if is_unset || field.must_be_absent() {
             Ok(None)
@@ -254,7 +217,7 @@ impl<'a, 'py> Crossing<'a, 'py> {
         value.holds_objects && self.outbox.purpose == Purpose::ShowSome
     }
 
-    fn write_back(&mut self, position: usize) -> PyResult<()> {
+    pub(super) fn write_back(&mut self, position: usize) -> PyResult<()> {
         let pair = &mut self.pairs[position];
         if !mem::take(&mut pair.is_queued) {
             return Ok(());
@@ -336,15 +299,8 @@ impl<'a, 'py> Crossing<'a, 'py> {
         before: Option<Memory>,
         object: &Object<'py>,
     ) -> PyResult<()> {
-        if let (Shape::Adapted { .. }, Some(_)) = (&body.record.shape, before) {
-            let fields = self.adapted_fields(body, before)?;
-            if let (Kind::Stored(Storage::Adapted(adapter)), false) =
-                (Kind::of(object)?, fields.is_empty())
-            {
-                adapter
-                    .bind(self.py)
-                    .call_method1(intern!(self.py, "write_back"), (object, fields))?;
-            }
+        if let (Shape::Adapted { .. }, Some(before)) = (&body.record.shape, before) {
+            self.write_adapted(body, before, object)?;
         }
         let before = before.and_then(|before| body.as_of(before));
         match body.record.storage() {

@@ -175,6 +175,11 @@ impl<'a, 'py> Array<'a, 'py> {
         (flags & OWNS_DATA != 0 && flags & CONTIGUOUS != 0).then(|| count * element.size())
     }
 
+    pub fn holds_objects(self) -> bool {
+        // SAFETY: an array's dtype is a `numpy.dtype`.
+        unsafe { (*self.raw().dtype.cast::<RawDtype>()).kind == b'O' }
+    }
+
     /// The class of the elements, if they are aligned and in the machine's byte order.
     pub fn scalar_class(self) -> Option<Object<'py>> {
         // SAFETY: an array's dtype is a `numpy.dtype`.

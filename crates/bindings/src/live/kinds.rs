@@ -9,7 +9,7 @@ use pyo3::types::{PyTuple, PyType, PyWeakrefMethods, PyWeakrefReference};
 use rustc_hash::FxHashMap;
 
 use super::access::{self, Class, Object, address_of, full_name, is_written_in_python};
-use super::arrays::Number;
+use super::arrays::{Array, Number};
 use super::{sets, twister};
 use crate::dispatcher::Dispatcher;
 use crate::{library, locked};
@@ -72,12 +72,21 @@ pub enum Storage {
 impl Kind {
     pub fn of(object: &Object<'_>) -> PyResult<Self> {
         let kind = Self::of_instances(&object.get_type())?;
-        if matches!(kind, Self::Method)
-            && let Some(adapter) = cffi_function_adapter(object)?
-        {
-            return Ok(Self::Stored(Storage::Adapted(adapter)));
-        }
-        Ok(kind)
+        let adapted = match kind {
+            Self::Method if is_cffi_function(object)? => "_cffi_backend.LibFunction",
+            // SAFETY: only `numpy.ndarray` has this storage.
+            Self::Stored(Storage::Array) if unsafe { Array::new(object) }.holds_objects() => {
+                "numpy.object_arrays.ObjectArray"
+            }
+            _ => return Ok(kind),
+        };
+        Ok(adapter_named(object.py(), adapted)?
+            .map_or(kind, |it| Self::Stored(Storage::Adapted(it))))
+    }
+
+    /// Whether [`Self::of`] may say otherwise for some instances.
+    pub fn has_exceptions(self) -> bool {
+        matches!(self, Self::Method | Self::Stored(Storage::Array))
     }
 
     /// What the instances hold, where they cross as objects.
@@ -106,15 +115,10 @@ impl Kind {
 }
 
 /// A compiled cffi module presents its functions as builtin methods of its `lib`.
-fn cffi_function_adapter(method: &Object<'_>) -> PyResult<Option<&'static Py<PyAny>>> {
+fn is_cffi_function(method: &Object<'_>) -> PyResult<bool> {
     let receiver = method.getattr(intern!(method.py(), "__self__"))?.get_type();
-    if !matches!(Kind::of_instances(&receiver)?, Kind::Stored(Storage::Adapted(_)))
-        || full_name(&receiver)? != "_cffi_backend.Lib"
-    {
-        return Ok(None);
-    }
-    let adapters = access::package_module(method.py(), "_adapters")?;
-    Ok(adapter(adapters.call_method1("adapter_named", ("_cffi_backend.LibFunction",))?))
+    Ok(matches!(Kind::of_instances(&receiver)?, Kind::Stored(Storage::Adapted(_)))
+        && full_name(&receiver)? == "_cffi_backend.Lib")
 }
 
 fn classify(class: &Class<'_>) -> PyResult<Kind> {
@@ -200,8 +204,14 @@ fn inherited_kind(class: &Class<'_>, bases: &[Class<'_>]) -> PyResult<Kind> {
     Ok(Kind::Foreign)
 }
 
+pub fn adapter_named(py: Python<'_>, full_name: &str) -> PyResult<Option<&'static Py<PyAny>>> {
+    Ok(adapter(
+        access::package_module(py, "_adapters")?.call_method1("adapter_named", (full_name,))?,
+    ))
+}
+
 /// What `_adapters` answered. Adapters live as long as the process does.
-pub fn adapter(answer: Object<'_>) -> Option<&'static Py<PyAny>> {
+fn adapter(answer: Object<'_>) -> Option<&'static Py<PyAny>> {
     static SEEN: Mutex<Vec<&'static Py<PyAny>>> = Mutex::new(Vec::new());
     if answer.is_none() {
         return None;

@@ -232,6 +232,7 @@ impl<'py> Builder<'_, 'py> {
             fields: Vec::new(),
             has_dict,
             complete: layout.complete,
+            is_frozen: !layout.known.is_empty(),
             mutable: false,
         };
         for field in &layout.fields {
@@ -308,10 +309,7 @@ impl<'py> Builder<'_, 'py> {
                 return Ok(Shape::Instance { class: self.keep(real), builtin_base, storage });
             }
             _ if full_name == "host_errors.HostError" => return Ok(Shape::HostError),
-            _ => {
-                let adapters = package_module(self.py, "_adapters")?;
-                kinds::adapter(adapters.call_method1("adapter_named", (full_name.as_str(),))?)
-            }
+            _ => kinds::adapter_named(self.py, &full_name)?,
         };
         let Some(adapter) = adapter else { return Ok(Shape::Internal) };
         let variant = self.real_object(variant.unwrap_or(&Value::None))?;
@@ -388,6 +386,19 @@ fn is_mutable(record: &Record, plan: &Plan) -> bool {
         _ => field.value.written,
     };
     match record.shape {
+        // A mere lookup builds a dict's table, and that is nothing to copy back.
+        Shape::Instance {
+            storage: Storage::Dict | Storage::DefaultDict | Storage::OrderedDict,
+            ..
+        } => {
+            let is_index = |field: &Field| {
+                matches!(
+                    field.home,
+                    Home::Private(Private::Table | Private::Mask | Private::Hashes)
+                )
+            };
+            record.fields.iter().any(|field| !is_index(field) && is_written(field))
+        }
         Shape::Instance { .. } | Shape::Adapted { .. } => record.fields.iter().any(is_written),
         _ => false,
     }

@@ -116,6 +116,8 @@ pub struct Record {
     pub fields: Vec<Field>,
     pub has_dict: bool,
     pub complete: bool,
+    /// No field ever changes, so records with one tag have one layout.
+    pub is_frozen: bool,
     /// Compiled code may change a field, or an element of a buffer in one.
     pub mutable: bool,
 }

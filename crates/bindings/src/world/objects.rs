@@ -1,9 +1,10 @@
 //! The fields of live objects.
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyCFunction, PyString};
+use pyo3::types::PyString;
 use stellate_program::world::{Handle, Value};
 use stellate_program::{Literal, Name};
 
@@ -11,7 +12,7 @@ use super::literals::Literals;
 use super::{Entity, LiveWorld};
 use crate::dispatcher;
 use crate::errors::internal_error;
-use crate::live::access::{self, Object, address_of};
+use crate::live::access::{self, Class, Object, address_of};
 use crate::live::arrays::Array;
 use crate::live::forms;
 use crate::live::kinds::{Kind, Storage};
@@ -24,8 +25,7 @@ const LONGEST_KNOWN_LIST: i64 = 16;
 /// Where the instances of a class keep their fields.
 #[derive(Clone)]
 pub struct Layout<'py> {
-    /// Functions have none.
-    storage: Option<Storage>,
+    kind: Kind,
     has_dict: bool,
     slots: Rc<[(String, Object<'py>)]>,
 }
@@ -36,31 +36,20 @@ impl<'py> LiveWorld<'py> {
             return Err(internal_error(format!("`{}` has no fields", self.name_of(handle)?)));
         };
         let class = object.get_type();
-        // The class of a builtin function does not say whether an adapter presents it.
-        if object.is_instance_of::<PyCFunction>() {
-            let layout = Layout {
-                storage: Kind::of(&object)?.storage(),
-                has_dict: false,
-                slots: Rc::new([]),
-            };
-            return Ok((object, layout));
-        }
-        if let Some(layout) = self.layouts.get(&address_of(&class)) {
-            return Ok((object, layout.clone()));
-        }
-        let layout = Layout {
-            storage: Kind::of_instances(&class)?.storage(),
-            has_dict: access::has_instance_dict(&class)?,
-            slots: access::slots_of(&class)?.into(),
+        let mut layout = match self.layouts.entry(address_of(&class)) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(unknown) => unknown.insert(Layout::of(&class)?).clone(),
         };
-        self.layouts.insert(address_of(&class), layout.clone());
+        if layout.kind.has_exceptions() {
+            layout.kind = Kind::of(&object)?;
+        }
         Ok((object, layout))
     }
 
     pub(super) fn describe_field(&mut self, handle: Handle, name: Name) -> PyResult<Option<Value>> {
         let (object, layout) = self.object_and_layout(handle)?;
         let site = (object.get_type_ptr() as usize, name);
-        let part = match (layout.storage, name.strip_prefix('%')) {
+        let part = match (layout.kind.storage(), name.strip_prefix('%')) {
             (None, _) => closure_field(&dispatcher::unwrapped(&object).0, &name)?.map(Part::Object),
             (Some(Storage::Adapted(adapter)), Some(name)) => {
                 parts::adapted_part(adapter, &object, &PyString::new(self.py, &format!("_{name}")))?
@@ -78,7 +67,7 @@ impl<'py> LiveWorld<'py> {
             (Some(_), None) => layout.attribute(&object, &name)?.map(Part::Object),
         };
         if let (Some(Storage::List), Some(Part::Int(length @ 1..=LONGEST_KNOWN_LIST))) =
-            (layout.storage, &part)
+            (layout.kind.storage(), &part)
             && self.history.allows_known_sizes()
         {
             return Ok(Some(Value::Literal(Literal::Int((*length).into()))));
@@ -100,12 +89,14 @@ impl<'py> LiveWorld<'py> {
             Private::Strides => {
                 let number = array.scalar_class().map_or(Ok(None), |it| forms::number_of(&it))?;
                 let unit = number.map_or(0, |number| number.size() as isize);
+                let mut axes = array.shape().iter().zip(array.strides());
+                let is_broadcast = axes.any(|(&length, &stride)| length > 1 && stride == 0);
                 // A stride is known if it spans one element, or one row of a known size.
                 let strides = array.strides().iter().enumerate().map(|(axis, &stride)| {
                     let row = &array.shape()[axis + 1..];
                     let spans_row =
                         row.iter().all(is_known) && stride == unit * row.iter().product::<isize>();
-                    word(stride, stride == unit || spans_row)
+                    word(stride, !is_broadcast && (stride == unit || spans_row))
                 });
                 self.tuple(strides.collect())
             }
@@ -117,7 +108,7 @@ impl<'py> LiveWorld<'py> {
 
     pub(super) fn list_fields(&mut self, handle: Handle, private: bool) -> PyResult<Vec<Name>> {
         let (object, layout) = self.object_and_layout(handle)?;
-        let names: Vec<String> = match (layout.storage, private) {
+        let names: Vec<String> = match (layout.kind.storage(), private) {
             (None, true) => Vec::new(),
             (None, false) => closure_fields(&dispatcher::unwrapped(&object).0)?,
             (Some(Storage::Adapted(adapter)), true) => {
@@ -134,6 +125,14 @@ impl<'py> LiveWorld<'py> {
 }
 
 impl<'py> Layout<'py> {
+    fn of(class: &Class<'py>) -> PyResult<Self> {
+        Ok(Self {
+            kind: Kind::of_instances(class)?,
+            has_dict: access::has_instance_dict(class)?,
+            slots: access::slots_of(class)?.into(),
+        })
+    }
+
     fn attribute(&self, object: &Object<'py>, name: &str) -> PyResult<Option<Object<'py>>> {
         match self.slots.iter().find(|(slot, _)| slot == name) {
             Some((_, descriptor)) => access::read_slot(descriptor, object),
