@@ -3,8 +3,7 @@
 PYTHON ?= python3
 VENV ?= target/venv
 PYTEST_FLAGS ?= --numprocesses auto
-PROGRAMS ?= $(wildcard benchmarks/simulations/*.py)
-RACE_FLAGS ?= --mean 1.5
+BENCH_FLAGS ?= --mean 1.5
 
 BIN := $(VENV)/bin
 WHEELS := target/wheel
@@ -26,8 +25,10 @@ test-rust: $(VENV)/tools
 test-python: $(VENV)/installed
 	$(BIN)/python -m pytest $(PYTEST_FLAGS)
 
+# Rewrites the table and the chart of docs/performance.md.
 bench: $(VENV)/installed
-	$(BIN)/python benchmarks/race.py $(RACE_FLAGS) $(PROGRAMS)
+	$(BIN)/python -m pip install --quiet --group bench
+	$(BIN)/python benchmarks/publish.py $(BENCH_FLAGS)
 
 lint: $(VENV)/tools
 	cargo fmt --all --check
