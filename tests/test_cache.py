@@ -1,6 +1,10 @@
 """The disk cache of machine code."""
 
+import ctypes
+import os
 import stat
+import subprocess
+import sys
 
 import pytest
 
@@ -84,3 +88,18 @@ def test_the_commands(folder, capsys):
     assert str(folder) in output
     assert "entries: 1" in output
     assert [file.name for file in folder.iterdir()] == ["notes.txt"]
+
+
+@pytest.mark.skipif(os.uname()[::4] != ("Linux", "x86_64"), reason="LLVM does the loading")
+def test_a_later_process_does_not_even_import_llvm(folder):
+    script = (
+        "import math, sys, stellate; "
+        "print(stellate.jit(lambda x: [math.exp(x)])(0.0), 'llvmlite.binding' in sys.modules)"
+    )
+    outputs = [subprocess.check_output([sys.executable, "-c", script], text=True) for _ in range(2)]
+    assert outputs == ["[1.0] True\n", "[1.0] False\n"]
+
+
+def test_llvm_can_load_the_code_too():
+    library = _llvm.load(_llvm.compile_object("define i32 @stellate_entry() { ret i32 7 }"), [])
+    assert ctypes.CFUNCTYPE(ctypes.c_int32)(library.entry)() == 7

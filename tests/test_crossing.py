@@ -1,6 +1,7 @@
 """What only identity shows about copying objects in and back."""
 
 import gc
+import importlib
 import math
 import random
 import time
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 
 import stellate
+from stellate import _adapters
 
 
 class Node:
@@ -206,3 +208,9 @@ def test_a_shared_dict_may_be_read_but_not_written():
     assert stellate.jit(lambda bunch: bunch.rate + bunch["rate"])(Bunch(rate=1.5)) == 3.0
     with pytest.raises(stellate.CompileError, match="`__dict__` of a `Bunch` is shared"):
         stellate.jit(rescale)(Bunch(rate=1.5))
+
+
+@pytest.mark.parametrize("provider", _adapters._PROVIDERS)
+def test_each_adapter_can_be_found(provider):
+    adapters = importlib.import_module(f"stellate.{provider}").ADAPTERS
+    assert {name: _adapters.adapter_named(name) for name in adapters} == adapters

@@ -12,10 +12,20 @@ from typing import Any
 # The module of this package whose `ADAPTERS` covers the classes whose full names start so.
 _PROVIDERS = {
     "_streams": ("numpy.random.",),
+    "_arrays": ("numpy.matrix", "numpy.object_arrays."),
     "_cffi": ("cffi.", "_cffi_backend.", "stellate._cffi.", "c_calls.cffi_objects."),
     "_cfunctions": ("ctypes.", "_ctypes.", "numpy._core._internal.", "cython.", "c_calls."),
     "_interpreter": ("stellate._interpreter.",),
-    "_stdlib": ("",),
+    "_stdlib": (
+        "_io.",
+        "files.",
+        "functools.",
+        "itertools.",
+        "operator.",
+        "queue.",
+        "sys.",
+        "wrappers.",
+    ),
 }
 # Classes whose module depends on the version of Cython or Python.
 _STEADY_MODULES = {"cython_function_or_method": "cython", "CArgObject": "_ctypes"}
@@ -89,6 +99,8 @@ def adapter_for(cls: type) -> Adapter | None:
 
 def adapter_named(full_name: str) -> Adapter | None:
     """The adapter of a real class or a prelude class, by its full name."""
-    provider = next(name for name, starts in _PROVIDERS.items() if full_name.startswith(starts))
-    adapters: dict[str, Adapter] = importlib.import_module(f"stellate.{provider}").ADAPTERS
-    return adapters.get(full_name)
+    for provider, starts in _PROVIDERS.items():
+        if full_name.startswith(starts):
+            adapters: dict[str, Adapter] = importlib.import_module(f"stellate.{provider}").ADAPTERS
+            return adapters.get(full_name)
+    return None

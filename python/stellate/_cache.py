@@ -9,13 +9,20 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import hashlib
+import itertools
 import os
 import stat
 import sys
 import threading
+from _blake2 import blake2b  # Going through `hashlib` would load OpenSSL.
 from collections.abc import Iterator
 
+import llvmlite
+
+from ._core import __version__
+
+# The lines of /proc/cpuinfo that tell the model and its instructions, on x86 and on ARM.
+_PROCESSOR_FACTS = ("vendor_id", "cpu family", "model", "stepping", "flags", "CPU ", "Features")
 _SUFFIX = ".stellate"
 _DIGEST_SIZE = 32
 LIMIT_BYTES = 256 * 2**20
@@ -25,18 +32,22 @@ _SHARE_KEPT = 0.8
 
 def machine_code(text: str, uses_cache: bool) -> bytes:
     """The object code for a module of LLVM text."""
-    from . import _llvm  # The commands that only look at the folder have no need of LLVM.
-
     if not uses_cache:
-        return _llvm.compile_object(text)
+        return _compile(text)
     key = _digest(_toolchain(), text.encode())
     path = os.path.join(folder(), key.hex() + _SUFFIX)
     code = _read(path, key)
     if code is None:
-        code = _llvm.compile_object(text)
+        code = _compile(text)
         with contextlib.suppress(OSError):
             _write(path, _digest(key, code) + code)
     return code
+
+
+def _compile(text: str) -> bytes:
+    from . import _llvm  # It is slow to import, and code from the cache has no need of it.
+
+    return _llvm.compile_object(text)
 
 
 def folder() -> str:
@@ -65,27 +76,25 @@ def clear() -> int:
 
 
 def _digest(first: bytes, second: bytes) -> bytes:
-    return hashlib.sha256(first + second).digest()
+    return blake2b(first + second, digest_size=_DIGEST_SIZE).digest()
 
 
 @functools.cache
 def _toolchain() -> bytes:
     """A digest of the versions, the processor, and the settings that `_llvm` gives LLVM."""
-    import llvmlite
-
-    from . import __version__, _llvm
-
-    llvm = llvmlite.binding
-    facts = (
-        __version__,
-        llvmlite.__version__,
-        llvm.llvm_version_info,
-        llvm.get_process_triple(),
-        llvm.get_host_cpu_name(),
-        llvm.get_host_cpu_features().flatten(),
-    )
-    with open(_llvm.__file__, "rb") as settings:
+    facts = __version__, llvmlite.__version__, os.uname().machine, _processor()
+    with open(os.path.join(os.path.dirname(__file__), "_llvm.py"), "rb") as settings:
         return _digest(repr(facts).encode(), settings.read())
+
+
+def _processor() -> list[str]:
+    with contextlib.suppress(OSError), open("/proc/cpuinfo", encoding="utf-8") as lines:
+        first = itertools.takewhile(str.strip, lines)
+        if facts := [line for line in first if line.startswith(_PROCESSOR_FACTS)]:
+            return facts
+    from llvmlite import binding
+
+    return [binding.get_host_cpu_name(), binding.get_host_cpu_features().flatten()]
 
 
 def _is_private(status: os.stat_result) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 import __future__
 
-import ast
+import _ast
 import functools
 import linecache
 import os
@@ -81,11 +81,11 @@ def _joined(lines: list[str]) -> str:
 def _defines(text: str, function: types.FunctionType) -> bool:
     """Whether compiling the text, in one of the ways that loaders do, gives the function's code."""
     code = function.__code__
-    flags = code.co_flags & _FUTURE_FLAGS | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+    flags = code.co_flags & _FUTURE_FLAGS | _ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
     if code in _codes_of_file(text, code.co_filename, flags):
         return True
     try:
-        module = _quietly(text, code.co_filename, flags | ast.PyCF_ONLY_AST)
+        module = _quietly(text, code.co_filename, flags | _ast.PyCF_ONLY_AST)
     except (SyntaxError, ValueError):
         return False
     if "@pytest_ar" in function.__globals__:
@@ -107,7 +107,7 @@ def _codes_of_file(text: str, path: str, flags: int) -> frozenset[types.CodeType
         return frozenset()
 
 
-def _quietly(source: str | ast.Module, path: str, flags: int) -> Any:
+def _quietly(source: str | _ast.Module, path: str, flags: int) -> Any:
     """Compile without repeating the warnings that loading gave."""
     with warnings.catch_warnings(action="ignore"):
         return compile(source, path, "exec", flags, dont_inherit=True)
@@ -146,17 +146,3 @@ def is_installed_module(name: str) -> bool:
 
 def is_users_function(value: object) -> bool:
     return isinstance(value, types.FunctionType) and not is_installed(value.__code__.co_filename)
-
-
-def prelude_files() -> list[tuple[str, str]]:
-    """The dotted path and the text of each file of the prelude."""
-    root = os.path.join(_PACKAGE, "prelude")
-    files = []
-    for folder, _, names in os.walk(root):
-        for name in names:
-            if name.endswith(".py"):
-                path = os.path.join(folder, name)
-                steps = os.path.relpath(path, root).removesuffix(".py").split(os.sep)
-                with open(path, encoding="utf-8") as file:
-                    files.append((".".join(steps).removesuffix(".__init__"), file.read()))
-    return sorted(files)

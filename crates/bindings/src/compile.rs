@@ -3,19 +3,22 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Instant;
 
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 use stellate_diagnostics::{Diagnostic, Position};
 use stellate_infer::{Request, Typed};
 use stellate_program::world::{Value, World};
 use stellate_program::{Name, Options};
+use stellate_runtime::abi::ENTRY_SYMBOL;
 
 use crate::errors::{from_panic, internal_error, refusal};
-use crate::library;
 use crate::live::access::{Object, package_module};
 use crate::plan::Plan;
 use crate::program::{Native, Program};
 use crate::world::LiveWorld;
 use crate::world::literals::{Attempt, History};
+use crate::{library, loader};
 
 /// The function, its positional arguments and then its keyword arguments.
 pub struct Call<'a, 'py> {
@@ -91,7 +94,10 @@ fn run_stages(
     if debugs("llvm") {
         eprintln!("{}", output.text);
     }
-    let native = load(py, &output.text, uses_cache, &mut stopwatch)?;
+    let code = machine_code(py, &output.text, uses_cache)?;
+    stopwatch.lap("LLVM");
+    let native = load(&code)?;
+    stopwatch.lap("loading");
     *history = std::mem::take(&mut world.history);
     history.compilations += 1;
     Ok(Program {
@@ -150,25 +156,38 @@ fn unavailable_result(world: &mut LiveWorld<'_>, entry: &Value, name: Name) -> D
     problem
 }
 
-fn load(
-    py: Python<'_>,
+fn machine_code<'py>(
+    py: Python<'py>,
     text: &str,
     uses_cache: bool,
-    stopwatch: &mut Stopwatch,
-) -> PyResult<Native> {
-    let blame_compiler =
-        |error: PyErr| match error.is_instance_of::<pyo3::exceptions::PyRuntimeError>(py) {
-            true => internal_error(format!("LLVM failed: {}", error.value(py))),
-            false => error,
-        };
-    let code = package_module(py, "_cache")?
-        .call_method1("machine_code", (text, uses_cache))
-        .map_err(blame_compiler)?;
-    stopwatch.lap("LLVM");
-    let symbols: Vec<_> = stellate_runtime::symbols().collect();
-    let library = package_module(py, "_llvm")?
-        .call_method1("load", (code, symbols))
-        .map_err(blame_compiler)?;
-    stopwatch.lap("loading");
-    Ok(Native { entry: library.getattr("entry")?.extract()?, _library: library.unbind() })
+) -> PyResult<Bound<'py, PyBytes>> {
+    let code = package_module(py, "_cache")?.call_method1("machine_code", (text, uses_cache));
+    Ok(code.map_err(|error| blame_llvm(py, error))?.cast_into()?)
+}
+
+fn load(code: &Bound<'_, PyBytes>) -> PyResult<Native> {
+    let py = code.py();
+    let native = match loader::load(code.as_bytes()) {
+        Some(image) => Native::Image(image),
+        None => {
+            let symbols: Vec<_> = stellate_runtime::symbols().collect();
+            let library = package_module(py, "_llvm")?.call_method1("load", (code, symbols));
+            let library = library.map_err(|error| blame_llvm(py, error))?;
+            Native::Library {
+                entry: library.getattr("entry")?.extract()?,
+                _library: library.unbind(),
+            }
+        }
+    };
+    if let (Native::Image(image), Some(_)) = (&native, std::env::var_os("STELLATE_PERF")) {
+        package_module(py, "_perf")?.call_method1("announce", (code, ENTRY_SYMBOL, image.entry))?;
+    }
+    Ok(native)
+}
+
+fn blame_llvm(py: Python<'_>, error: PyErr) -> PyErr {
+    match error.is_instance_of::<PyRuntimeError>(py) {
+        true => internal_error(format!("LLVM failed: {}", error.value(py))),
+        false => error,
+    }
 }

@@ -12,6 +12,7 @@ mod explanation;
 mod guards;
 mod library;
 mod live;
+mod loader;
 mod plan;
 mod program;
 mod timing;

@@ -1,6 +1,8 @@
 //! The prelude, and which real objects its items stand in for.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
+use std::{fs, io};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyCFunction, PyType};
@@ -26,14 +28,32 @@ static LIBRARY: OnceLock<Library> = OnceLock::new();
 /// Reads the prelude's files, unless that has been done.
 pub fn open(py: Python<'_>) -> PyResult<()> {
     if LIBRARY.get().is_none() {
-        let files: Vec<(String, String)> =
-            package_module(py, "_source")?.call_method0("prelude_files")?.extract()?;
+        let package: PathBuf =
+            py.import("stellate")?.getattr("__path__")?.get_item(0)?.extract()?;
+        let mut files = Vec::new();
+        read_files(&package.join("prelude"), "", &mut files)?;
+        files.sort();
         let version = py.version_info();
         let optimized = py.import("sys")?.getattr("flags")?.getattr("optimize")?.is_truthy()?;
         let host = Host { version: (version.major, version.minor), asserts: !optimized };
         let prelude = Prelude::new(files, host);
         let mirrored_modules = prelude.mirrored_modules();
         LIBRARY.get_or_init(|| Library { prelude: Mutex::new(prelude), mirrored_modules, host });
+    }
+    Ok(())
+}
+
+/// Adds the dotted path and the text of each Python file under a folder.
+fn read_files(folder: &Path, prefix: &str, files: &mut Vec<(String, String)>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+        if let Some(module) = name.strip_suffix(".py") {
+            let module = module.strip_suffix(".__init__").unwrap_or(module);
+            files.push((module.to_owned(), fs::read_to_string(entry.path())?));
+        } else if entry.path().is_dir() {
+            read_files(&entry.path(), &format!("{name}."), files)?;
+        }
     }
     Ok(())
 }

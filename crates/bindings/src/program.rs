@@ -15,13 +15,26 @@ use crate::crossing::{Crossing, Misfit, Stop, streams};
 use crate::errors::{from_panic, internal_error};
 use crate::explanation::Explanation;
 use crate::live::access::{Object, package_module};
+use crate::loader::Image;
 use crate::plan::Plan;
 use crate::timing::CallTimes;
 
 /// Machine code that has been loaded.
-pub struct Native {
-    pub entry: usize,
-    pub _library: Py<PyAny>,
+pub enum Native {
+    Image(Image),
+    /// A `_llvm.Library`.
+    Library {
+        entry: usize,
+        _library: Py<PyAny>,
+    },
+}
+
+impl Native {
+    fn entry(&self) -> abi::Entry {
+        let (Self::Image(Image { entry, .. }) | Self::Library { entry, .. }) = *self;
+        // SAFETY: this is the address of the entry, which stays loaded as long as `self`.
+        unsafe { std::mem::transmute::<usize, abi::Entry>(entry) }
+    }
 }
 
 /// A function compiled for the types of one call.
@@ -141,8 +154,7 @@ impl Program {
     ) -> PyResult<Result<(), Exception<'_>>> {
         let py = crossing.borrow().py;
         let program = stellate_runtime::Program {
-            // SAFETY: this is the address of the entry, which the library keeps loaded.
-            entry: unsafe { std::mem::transmute::<usize, abi::Entry>(self.native.entry) },
+            entry: self.native.entry(),
             sites: &self.output.sites,
             // SAFETY: the thread is attached.
             recursion_limit: unsafe { ffi::Py_GetRecursionLimit() } as usize,

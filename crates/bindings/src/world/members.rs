@@ -174,9 +174,7 @@ impl<'py> LiveWorld<'py> {
         name: Name,
     ) -> PyResult<Member> {
         let members = access::class_dict(real)?;
-        let generated = package_module(self.py, "_generated")?;
-        let substitute = generated.call_method1("substitute", (real, name.as_str()))?;
-        if let Some(substitute) = substitute.extract::<Option<Vec<Object<'py>>>>()? {
+        if let Some(substitute) = substitute(real, &members, name)? {
             self.guard_entry(&members, &name)?;
             if let Some(original) = members.get_item(name.as_str())? {
                 let original = original.getattr_opt("__func__")?.unwrap_or(original);
@@ -251,6 +249,21 @@ impl<'py> LiveWorld<'py> {
             Err(interrupt) => Err(interrupt),
         }
     }
+}
+
+/// What `_generated.substitute` has in place of a member, for the classes that concern it.
+fn substitute<'py>(
+    class: &Class<'py>,
+    members: &Bound<'py, PyDict>,
+    name: Name,
+) -> PyResult<Option<Vec<Object<'py>>>> {
+    for mark in ["__dataclass_fields__", "_fields", "_member_map_", "_is_protocol"] {
+        if members.contains(mark)? {
+            let generated = package_module(class.py(), "_generated")?;
+            return generated.call_method1("substitute", (class, name.as_str()))?.extract();
+        }
+    }
+    Ok(None)
 }
 
 /// What to say about a name that no stand-in of a real class defines.
