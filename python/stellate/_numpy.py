@@ -34,6 +34,11 @@ ROUTINES = {"dot": 27, "sort": 33, "stable_sort": 35, "argsort": 36, "stable_arg
 GET_ROUTINES = 365
 SAMPLE_COUNT = 4096
 
+VERSION = tuple(int(part) for part in np.__version__.split(".")[:2])
+# Earlier versions cut their sums into other pieces, and have other shortcuts for powers.
+IS_SUPPORTED = VERSION >= (2, 3)
+ONE_ELEMENT_IS_SCALAR = VERSION < (2, 4)
+
 Pointers = ctypes.POINTER(ctypes.c_size_t)
 
 
@@ -87,9 +92,8 @@ def make_tables() -> dict[str, np.ndarray[Any, Any]]:
 def calls_libm(name: str) -> bool:
     """Whether NumPy's float64 loop calls the C library. Its own code differs on many a sample."""
     samples = np.linspace(0.01, 20.0, SAMPLE_COUNT)
-    return bool(
-        getattr(np, name)(samples).tolist() == list(map(getattr(math, name), samples.tolist()))
-    )
+    expected = list(map(getattr(math, name), samples.tolist()))
+    return bool(getattr(np, name)(samples).tolist() == expected)
 
 
 TABLES = make_tables()

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from stellate import _numpy
+
 from .. import support
 from ..c_calls.arrays import ArrayInterface
 from ..intrinsics import (
@@ -46,8 +48,9 @@ AMBIGUOUS_IF_EMPTY = (
 
 
 class ndarray(InPlaceOperators):
-    """An array's rank is part of its type, so its shape cannot be assigned to."""
+    """The dtype, shape, strides and flags of an array cannot be assigned to."""
 
+    _frozen = True
     _data: Any
     _shape: Any
     _strides: Any
@@ -64,10 +67,18 @@ class ndarray(InPlaceOperators):
     def shape(self) -> Any:
         return self._shape
 
+    @shape.setter
+    def shape(self, value: Any) -> None:
+        unsupported("assigning to the shape of an array; use `reshape`")
+
     @property
     def strides(self) -> Any:
         """Those of an empty array, or of an axis of length 1, may differ from NumPy's."""
         return self._strides
+
+    @strides.setter
+    def strides(self, value: Any) -> None:
+        unsupported("assigning to the strides of an array")
 
     @property
     def ndim(self) -> int:
@@ -80,6 +91,10 @@ class ndarray(InPlaceOperators):
     @property
     def dtype(self) -> Any:
         return data_type(self._cls)
+
+    @dtype.setter
+    def dtype(self, value: Any) -> None:
+        unsupported("assigning to the dtype of an array; use `view`")
 
     @property
     def itemsize(self) -> Any:
@@ -98,6 +113,10 @@ class ndarray(InPlaceOperators):
     def flat(self) -> Any:
         """Can be iterated over, and indexed by an integer."""
         return _FlatIterator(self)
+
+    @flat.setter
+    def flat(self, values: Any) -> None:
+        selection.put(self, range(self.size), values)
 
     @property
     def ctypes(self) -> Any:
@@ -170,10 +189,13 @@ class ndarray(InPlaceOperators):
 
     # Conversions
 
+    def _counts_as_scalar(self) -> Any:
+        return len(self._shape) == 0 or (_numpy.ONE_ELEMENT_IS_SCALAR and self.size == 1)
+
     def _only_element(self) -> Any:
         message = "only 0-dimensional arrays can be converted to Python scalars"
-        check(len(self._shape) == 0, TypeError, message)
-        return self[()]
+        check(self._counts_as_scalar(), TypeError, message)
+        return self.flat[0]
 
     def __bool__(self) -> bool:
         check(self.size != 0, ValueError, AMBIGUOUS_IF_EMPTY)
@@ -229,9 +251,11 @@ class ndarray(InPlaceOperators):
 
     # Shapes
 
+    @takes_deferred
     def reshape(self, *shape: Any, order: str = "C") -> Any:
         return shapes.reshape(self, shape[0] if len(shape) == 1 else shape, order)
 
+    @takes_deferred
     def transpose(self, *axes: Any) -> Any:
         if len(axes) == 0:
             return shapes.transpose(self)
@@ -343,3 +367,7 @@ class _Flags:
     @property
     def writeable(self) -> Any:
         return items_of(self)[2]
+
+    @writeable.setter
+    def writeable(self, value: Any) -> None:
+        unsupported("changing the flags of an array")

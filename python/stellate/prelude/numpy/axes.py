@@ -5,7 +5,25 @@ from typing import Any
 from numpy.exceptions import AxisError
 
 from .. import support
-from ..intrinsics import check, is_instance, is_packed, items_of, machine_ints, unsupported
+from ..intrinsics import (
+    check,
+    is_instance,
+    is_known,
+    is_packed,
+    items_of,
+    machine_ints,
+    select,
+    unsupported,
+)
+
+
+def both(first: bool, second: bool) -> bool:
+    """`and` with no branch, which is known if either side settles it. Branches multiply code."""
+    return select(second, first, False) if is_known(second) else select(first, second, False)
+
+
+def either(first: bool, second: bool) -> bool:
+    return select(second, True, first) if is_known(second) else select(first, True, second)
 
 
 def is_tuple(value: Any) -> bool:
@@ -39,7 +57,7 @@ def picked(items: Any, axes: Any) -> Any:
 def replaced(items: Any, axis: int, item: Any) -> Any:
     if len(items) == 0:
         return ()
-    return (item if axis == 0 else items[0], *replaced(items[1:], axis - 1, item))
+    return (select(axis == 0, item, items[0]), *replaced(items[1:], axis - 1, item))
 
 
 def all_replaced(items: Any, axes: Any, item: Any) -> Any:
@@ -52,7 +70,7 @@ def all_replaced(items: Any, axes: Any, item: Any) -> Any:
 def removed(items: Any, axis: int) -> Any:
     if len(items) <= 1:
         return ()
-    return (items[0] if axis > 0 else items[1], *removed(items[1:], axis - 1))
+    return (select(axis > 0, items[0], items[1]), *removed(items[1:], axis - 1))
 
 
 def all_removed(items: Any, axes: Any) -> Any:
@@ -88,7 +106,7 @@ def holds(items: Any, item: int) -> Any:
 def are_equal(left: Any, right: Any) -> Any:
     if len(left) != len(right):
         return False
-    return len(left) == 0 or (left[0] == right[0] and are_equal(left[1:], right[1:]))
+    return len(left) == 0 or both(left[0] == right[0], are_equal(left[1:], right[1:]))
 
 
 @machine_ints

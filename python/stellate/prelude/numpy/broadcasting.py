@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from ..intrinsics import is_known, machine_ints, native, unsupported
-from .axes import padded
+from ..intrinsics import is_known, machine_ints, native, select, unsupported
+from .axes import both, either, padded
 from .layout import row_major, shape_error
 
 MISMATCH = "operands could not be broadcast together with shapes "
@@ -20,9 +20,8 @@ def broadcast_shape(left: Any, right: Any) -> Any:
 def are_compatible(left: Any, right: Any) -> Any:
     if len(left) == 0 or len(right) == 0:
         return True
-    if left[-1] != right[-1] and left[-1] != 1 and right[-1] != 1:
-        return False
-    return are_compatible(left[:-1], right[:-1])
+    fits = either(either(left[-1] == 1, right[-1] == 1), left[-1] == right[-1])
+    return both(fits, are_compatible(left[:-1], right[:-1]))
 
 
 def joint_shape(left: Any, right: Any) -> Any:
@@ -32,9 +31,9 @@ def joint_shape(left: Any, right: Any) -> Any:
     if len(right) == 0:
         return left
     if is_known(right[-1]):
-        length = left[-1] if right[-1] == 1 else right[-1]
+        length = select(right[-1] == 1, left[-1], right[-1])
     else:
-        length = right[-1] if left[-1] == 1 else left[-1]
+        length = select(left[-1] == 1, right[-1], left[-1])
     return (*joint_shape(left[:-1], right[:-1]), length)
 
 
@@ -42,16 +41,15 @@ def stretches_to(shape: Any, target: Any) -> Any:
     """Whether broadcasting can give `shape` the last axes of `target`, ignoring leading ones."""
     if len(shape) == 0:
         return True
-    if shape[-1] != 1 and (len(target) == 0 or shape[-1] != target[-1]):
-        return False
-    return stretches_to(shape[:-1], target[:-1])
+    fits = either(shape[-1] == 1, len(target) > 0 and shape[-1] == target[-1])
+    return both(fits, stretches_to(shape[:-1], target[:-1]))
 
 
 def stretched(shape: Any, strides: Any) -> Any:
     """The strides, with 0 for each axis of length 1, so that any index reads its one element."""
     if len(shape) == 0:
         return ()
-    return (0 if shape[0] == 1 else strides[0], *stretched(shape[1:], strides[1:]))
+    return (select(shape[0] == 1, 0, strides[0]), *stretched(shape[1:], strides[1:]))
 
 
 @machine_ints
@@ -96,12 +94,10 @@ def _pair_votes(weights: Any, first: int, second: int) -> Any:
     if second == len(weights):
         return _pair_votes(weights, first + 1, first + 2)
     inside, outside = _pair_votes(weights, first, second + 1)
-    if weights[first] == 0 or weights[second] == 0:
-        return inside, outside
-    bit = 1 << (LARGEST_RANK * first + second)
-    if abs(weights[first]) < abs(weights[second]):
-        return inside | bit, outside
-    return inside, outside | bit
+    has_say = both(weights[first] != 0, weights[second] != 0)
+    bit = select(has_say, 1 << (LARGEST_RANK * first + second), 0)
+    is_inside = abs(weights[first]) < abs(weights[second])
+    return inside | select(is_inside, bit, 0), outside | select(is_inside, 0, bit)
 
 
 @machine_ints

@@ -7,8 +7,11 @@ program runs: an empty one gives float64 and rank 1. The result is then a union 
 from typing import Any
 
 from ..intrinsics import (
+    allocate,
     check,
     each_type,
+    has_method,
+    is_foreign,
     is_instance,
     is_known,
     is_subclass,
@@ -24,7 +27,9 @@ from .elements import SEQUENCE_AS_ELEMENT, from_assigned, write
 from .evaluation import evaluate, fill
 from .expressions import Elements, Expression, as_expression, elements_of
 from .kinds import class_of, is_scalar, is_sequence, promote
-from .layout import empty_array, new_array, order_like
+from .layout import is_known_zero, new_array, order_like
+from .matrices import matrix
+from .object_arrays import objects_from
 from .scalars import (
     bool_,
     complex64,
@@ -41,6 +46,7 @@ from .scalars import (
     uint32,
     uint64,
 )
+from .shapes import atleast_2d
 
 # Each class, with Python's class and the strings that name it.
 SPELLINGS = (
@@ -89,6 +95,32 @@ def _is_among(named: Any, spellings: Any) -> Any:
     return (is_instance(named, type) and named is spellings[0]) or _is_among(named, spellings[1:])
 
 
+def names_objects(named: Any) -> bool:
+    if is_instance(named, str):
+        return is_known(named) and (named == "object" or named == "O")
+    return named is object
+
+
+def is_matrix(value: Any) -> bool:
+    return is_instance(value, ndarray) and has_method(value, "A1")
+
+
+def unwrapped(value: Any) -> Any:
+    """The array within a `numpy.matrix`, or any other value itself."""
+    return value._array if is_matrix(value) else value
+
+
+def as_matrix(array: Any) -> Any:
+    return each_type(_as_matrix, array)
+
+
+def _as_matrix(array: Any) -> Any:
+    check(len(array._shape) <= 2, ValueError, "matrix must be 2-dimensional")
+    result = allocate(matrix, array._cls)
+    result._array = atleast_2d(array)
+    return result
+
+
 def as_operand(value: Any) -> Any:
     """A number, an array or an expression."""
     if is_scalar(value) or is_instance(value, (ndarray, Expression)):
@@ -115,11 +147,13 @@ def converted(value: Any, cls: Any = None) -> Any:
 def _converted(value: Any, cls: Any) -> Any:
     if is_sequence(value):
         if len(value) == 0:
-            return empty_array(_or_default(cls), value)
+            return _filled(value, (0,), _or_default(cls))
         found = _or_default(_class_within(value)) if cls is None else cls
         return each_type(_measure, value, value[0], (len(value),), found)
     if not is_scalar(value) and not is_instance(value, (ndarray, Expression)):
         unsupported("cannot make an array of numbers from a {}", value)
+    if cls is object:
+        unsupported("an array of objects from a {}", value)
     wanted = class_of(value) if cls is None else cls
     if is_instance(value, ndarray):
         return evaluate(elements_of(value), wanted, order_like(value, "K"))
@@ -144,13 +178,17 @@ def _class_within(value: Any) -> Any:
             found = each_type(_joined, found, each_type(_class_within, item))
         return found
     if not is_scalar(value) and not is_instance(value, ndarray):
-        unsupported("cannot make an array of numbers with an element of type {}", value)
+        if is_instance(value, str) or has_method(value, "__len__") or is_foreign(value):
+            unsupported("cannot make an array with an element of type {}", value)
+        return object
     return class_of(value)
 
 
 def _joined(left: Any, right: Any) -> Any:
     if left is None:
         return right
+    if left is object or right is object:
+        return object
     return left if right is None else promote(left, right)
 
 
@@ -168,8 +206,11 @@ def _measure(value: Any, first: Any, shape: Any, cls: Any) -> Any:
 
 
 def _filled(value: Any, shape: Any, cls: Any) -> Any:
+    if cls is object:
+        return objects_from(value, shape)
     array = new_array(cls, shape)
-    _copy_in(value, cls, array._data, shape, array._strides)
+    if not is_known_zero(shape[0]):
+        _copy_in(value, cls, array._data, shape, array._strides)
     return array
 
 

@@ -1,5 +1,6 @@
 """Functions that make arrays. `empty` gives zeros."""
 
+import builtins
 from typing import Any
 
 from .. import support
@@ -15,10 +16,10 @@ from ..intrinsics import (
     takes_deferred,
     unsupported,
 )
-from .arithmetic import add, divide, multiply, power, subtract
+from .arithmetic import add, multiply, power, subtract
 from .array import ndarray
 from .axes import ascending, padded, repeated, replaced
-from .conversion import as_array, as_operand, converted, resolve
+from .conversion import as_array, as_operand, converted, names_objects, resolve, unwrapped
 from .elementary import floor
 from .elements import TWO_TO_63, cast, nan, unbox
 from .evaluation import assign, evaluate, fill, fold
@@ -34,30 +35,39 @@ from .kinds import (
     promote,
 )
 from .layout import as_shape, is_contiguous, named_order, new_array, order_like, view
+from .object_arrays import Objects, repeated_object
 from .scalars import float64, int64
 from .shapes import atleast_1d, broadcast_to, diagonal, ravel
 
 MIRRORS = "numpy"
 
 
+@takes_deferred
 def zeros(shape: Any, dtype: Any = None, order: str = "C") -> Any:
     return each_type(_zeros, shape, dtype, order)
 
 
 def _zeros(shape: Any, dtype: Any, order: str) -> Any:
     lengths = as_shape(shape)
+    if names_objects(dtype):
+        return repeated_object(0, lengths)
     return new_array(resolve(dtype), lengths, named_order(order, len(lengths)))
 
 
+@takes_deferred
 def empty(shape: Any, dtype: Any = None, order: str = "C") -> Any:
-    return zeros(shape, dtype, order)
+    return full(shape, None, object) if names_objects(dtype) else zeros(shape, dtype, order)
 
 
+@takes_deferred
 def ones(shape: Any, dtype: Any = None, order: str = "C") -> Any:
     return each_type(_set_all, zeros(shape, dtype, order), 1)
 
 
+@takes_deferred
 def full(shape: Any, fill_value: Any, dtype: Any = None, order: str = "C") -> Any:
+    if names_objects(dtype) or (dtype is None and fill_value is None):
+        return repeated_object(fill_value, as_shape(shape))
     return each_type(_full, shape, as_operand(fill_value), dtype, order)
 
 
@@ -108,8 +118,11 @@ def array(
     """`copy` is True or None."""
     if copy is not None and not copy:
         unsupported("numpy.array with copy=False; use numpy.asarray")
-    cls = resolve(dtype, None)
-    result = as_array(object, cls) if copy is None else converted(object, cls)
+    if is_instance(object, Objects) and (dtype is None or names_objects(dtype)) and ndmin == 0:
+        return object if copy is None else object.copy()
+    cls = builtins.object if names_objects(dtype) else resolve(dtype, None)
+    source = unwrapped(object)
+    result = as_array(source, cls) if copy is None else converted(source, cls)
     return each_type(_arranged, result, order, ndmin)
 
 
@@ -210,7 +223,7 @@ def linspace(
     retstep: bool = False,
     dtype: Any = None,
 ) -> Any:
-    """The ends are scalars."""
+    """The ends are real scalars."""
     count = support.index(num)
     check(count >= 0, ValueError, "Number of samples, {}, must be non-negative.", count)
     points, step = each_type(_linspace, start, stop, count, endpoint, dtype)
@@ -221,19 +234,24 @@ def _linspace(start: Any, stop: Any, count: int, endpoint: bool, dtype: Any) -> 
     if not is_scalar(start) or not is_scalar(stop):
         unsupported("numpy.linspace between arrays")
     common = common_class(start, stop)
-    cls = common if common._kind >= REAL else float64
+    if common._kind == COMPLEX:
+        unsupported("numpy.linspace of complex numbers")
+    cls = common if common._kind == REAL else float64
     distance = cls(stop) - cls(start)
     intervals = count - 1 if endpoint else count
     step = distance / intervals if intervals > 0 else nan()
-    points = _arange(0, count, 1, float64).astype(cls, copy=False)
-    if intervals > 0 and step == 0:
-        divide(points, intervals, points)
-    points *= cls(step) if intervals > 0 and step != 0 else distance
-    points += cls(start)
-    if endpoint and count > 1:
-        points[-1] = cls(stop)
-    wanted = resolve(dtype, cls)
-    return as_array(floor(points) if is_integral(wanted) else points, wanted), step
+    points = new_array(resolve(dtype, cls), (count,))
+    for position in range(count):
+        if endpoint and position == intervals and position > 0:
+            point = cls(stop)
+        elif intervals <= 0:
+            point = cls(position) * distance + cls(start)
+        elif step == 0:
+            point = cls(position) / intervals * distance + cls(start)
+        else:
+            point = cls(position) * cls(step) + cls(start)
+        points[position] = points._cls(floor(point) if is_integral(points._cls) else point)
+    return points, step
 
 
 def logspace(start: Any, stop: Any, num: int = 50, endpoint: bool = True, base: Any = 10.0) -> Any:
@@ -275,6 +293,7 @@ def fill_diagonal(a: Any, val: Any) -> None:
     view(a, 0, line._shape, line._strides)[...] = val if is_scalar(val) else resize(val, len(line))
 
 
+@takes_deferred
 def resize(a: Any, new_shape: Any) -> Any:
     return each_type(_resize, ravel(a), as_shape(new_shape))
 

@@ -20,7 +20,7 @@ from . import fancy, loops, reducing
 from .array import ndarray
 from .axes import repeated
 from .broadcasting import MISMATCH, are_compatible, broadcast_shape, joint_shape, stretches_to
-from .conversion import as_array, as_operand, resolve
+from .conversion import as_array, as_matrix, as_operand, is_matrix, resolve, unwrapped
 from .elements import box, from_operand
 from .evaluation import assign, update
 from .expressions import Applied, Expression, as_expression, elements_of, forced
@@ -77,6 +77,8 @@ class Ufunc:
 class Unary(Ufunc):
     @takes_deferred
     def __new__(ufunc, x: Any, /, out: Any = None, *, where: Any = None, dtype: Any = None) -> Any:
+        if is_matrix(x) and out is None:
+            return as_matrix(ufunc(unwrapped(x), where=where, dtype=dtype))
         result = each_type(_call_unary, ufunc, as_operand(x), dtype)
         return deliver(ufunc, result, out, where, is_instance(x, Expression))
 
@@ -105,6 +107,8 @@ class Binary(Ufunc):
     def __new__(
         ufunc, x1: Any, x2: Any, /, out: Any = None, *, where: Any = None, dtype: Any = None
     ) -> Any:
+        if (is_matrix(x1) or is_matrix(x2)) and out is None:
+            return as_matrix(forced(ufunc(unwrapped(x1), unwrapped(x2), where=where, dtype=dtype)))
         result = each_type(_call_binary, ufunc, as_operand(x1), as_operand(x2), dtype)
         may_wait = is_instance(x1, Expression) or is_instance(x2, Expression)
         return deliver(ufunc, result, out, where, may_wait)
@@ -261,6 +265,10 @@ def operate(ufunc: Any, left: Any, right: Any) -> Any:
 def _operate(ufunc: Any, left: Any, right: Any) -> Any:
     if is_scalar(left) and is_scalar(right):
         return ufunc._scalar_operator(left, right)
+    if is_matrix(right) and (ufunc._name == "multiply" or ufunc._name == "power"):
+        return NotImplemented
+    if is_matrix(left) or is_matrix(right):
+        return as_matrix(forced(operate(ufunc, unwrapped(left), unwrapped(right))))
     if not _is_operand(right):
         return _with_other(ufunc, left, right, False)
     if not _is_operand(left):
@@ -300,7 +308,7 @@ def _with_other(ufunc: Any, own: Any, other: Any, reflected: bool) -> Any:
 def operate_in_place(ufunc: Any, array: Any, other: Any) -> Any:
     if other is None or is_instance(other, str):
         return NotImplemented
-    each_type(_update, ufunc, array, as_operand(other))
+    each_type(_update, ufunc, unwrapped(array), as_operand(unwrapped(other)))
     return array
 
 

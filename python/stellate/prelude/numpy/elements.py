@@ -11,7 +11,6 @@ from ..intrinsics import (
     check,
     float_to_word,
     float_trunc,
-    has_method,
     int_to_float,
     is_big,
     is_instance,
@@ -31,6 +30,7 @@ from ..intrinsics import (
     wrapping_add,
 )
 from ..support import WORD_MIN
+from .array import ndarray
 from .kinds import BOOLEAN, COMPLEX, REAL, SIGNED, UNSIGNED, ExactInteger, is_sequence
 from .scalars import float32, generic, uint32, uint64
 
@@ -177,8 +177,8 @@ def from_assigned(cls: Any, value: Any) -> Any:
             if source is not cls:
                 return from_python(cls, value.item())
         return cast(cls, source, unbox(value))
-    if has_method(value, "%defer"):
-        check(value.ndim == 0, ValueError, SEQUENCE_AS_ELEMENT)
+    if is_instance(value, ndarray):
+        check(value._counts_as_scalar(), ValueError, SEQUENCE_AS_ELEMENT)
         return cast(cls, value._cls, read(value._cls, value._data, 0))
     if is_sequence(value) and cls._kind != BOOLEAN:
         raise ValueError(SEQUENCE_AS_ELEMENT)

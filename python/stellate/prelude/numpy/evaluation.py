@@ -14,7 +14,7 @@ from ..intrinsics import (
     plain_loop,
     select,
 )
-from .axes import are_equal, padded, repeated, replaced
+from .axes import are_equal, both, either, padded, repeated, replaced
 from .broadcasting import stretches_to
 from .elements import cast
 from .expressions import Elements, elements_of, flipped
@@ -137,9 +137,9 @@ def fill(target: Any, source: Any) -> None:
 
 def _sweep(shape: Any, target: Any, source: Any) -> None:
     if len(shape) > 1 and not is_short(shape[-1]):
-        if _is_flat(target, shape) & source._all(_is_flat, shape):
-            shape = (*repeated(1, len(shape) - 1), size_of(shape))
-    if is_dense(target, None) & source._all(is_dense, None):
+        is_flat = both(_is_flat(target, shape), source._all(_is_flat, shape))
+        shape = select(is_flat, (*repeated(1, len(shape) - 1), size_of(shape)), shape)
+    if both(is_dense(target, None), source._all(is_dense, None)):
         fold(shape, _store, (target, source, True))
     else:
         fold(shape, _store, (target, source, False))
@@ -196,19 +196,18 @@ def _is_flat(leaf: Any, shape: Any) -> Any:
 def _are_nested(shape: Any, strides: Any) -> Any:
     if len(shape) == 1:
         return True
-    return (strides[0] == strides[1] * shape[1]) & _are_nested(shape[1:], strides[1:])
+    return both(strides[0] == strides[1] * shape[1], _are_nested(shape[1:], strides[1:]))
 
 
 def _is_undisturbed(leaf: Any, target: Any) -> Any:
-    return (not overlap(leaf, target)) | _coincide(leaf, target)
+    return either(not overlap(leaf, target), _coincide(leaf, target))
 
 
 def _coincide(leaf: Any, target: Any) -> Any:
-    return (
-        leaf._cls._size == target._cls._size
-        and address_to_int(leaf._data) == address_to_int(target._data)
-        and are_equal(leaf._strides, target._strides)
-    )
+    if leaf._cls._size != target._cls._size:
+        return False
+    is_aligned = address_to_int(leaf._data) == address_to_int(target._data)
+    return both(is_aligned, are_equal(leaf._strides, target._strides))
 
 
 def overlap(left: Any, right: Any) -> Any:

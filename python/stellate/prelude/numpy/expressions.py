@@ -12,9 +12,18 @@ A tree is part of its type, so one loop over it compiles to straight-line code. 
 
 from typing import Any
 
-from ..intrinsics import is_instance, is_known, items_of, machine_ints, offset, pack, value_class
+from ..intrinsics import (
+    is_instance,
+    is_known,
+    items_of,
+    machine_ints,
+    offset,
+    pack,
+    select,
+    value_class,
+)
 from . import reductions
-from .axes import backwards, increased, inner_product, padded
+from .axes import backwards, both, increased, inner_product, padded
 from .broadcasting import common_order, stretched
 from .elements import box, cast, from_operand, read, write
 from .evaluation import evaluate
@@ -184,7 +193,7 @@ class Applied(Expression):
 def _all_of(operands: Any, test: Any, argument: Any) -> Any:
     if len(operands) == 1:
         return operands[0]._all(test, argument)
-    return operands[0]._all(test, argument) & _all_of(operands[1:], test, argument)
+    return both(operands[0]._all(test, argument), _all_of(operands[1:], test, argument))
 
 
 def _all_flipped(operands: Any, rank: int, flip: bool) -> Any:
@@ -194,7 +203,7 @@ def _all_flipped(operands: Any, rank: int, flip: bool) -> Any:
 
 
 def flipped(items: Any, flip: bool) -> Any:
-    return backwards(items) if flip else items
+    return select(flip, backwards(items), items)
 
 
 def elements_of(array: Any) -> Any:

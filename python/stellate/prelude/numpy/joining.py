@@ -174,6 +174,7 @@ def _split(array: Any, cuts: Any, axis: int) -> Any:
     return pieces
 
 
+@takes_deferred
 def roll(a: Any, shift: Any, axis: Any = None) -> Any:
     return each_type(_roll, as_array(a), shift, axis)
 
@@ -200,6 +201,7 @@ def _rolled(array: Any, shift: int, axis: int) -> Any:
     return result
 
 
+@takes_deferred
 def tile(A: Any, reps: Any) -> Any:
     return each_type(_tile, as_array(A), as_shape(reps))
 

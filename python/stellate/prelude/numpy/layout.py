@@ -7,19 +7,22 @@ result is kept exactly, because it decides the order of a later sum.
 from typing import Any, NoReturn
 
 from ..intrinsics import (
-    allocate,
+    allocate_frozen,
     check,
+    forget,
     int_to_float,
     is_known,
     machine_ints,
     native,
     new_memory,
     offset,
+    select,
     store,
     unsupported,
 )
+from ..support import WORD_MAX
 from .array import ndarray
-from .axes import as_words, ascending, backwards, increased, product
+from .axes import as_words, ascending, backwards, both, either, increased, product
 from .elements import TWO_TO_63
 
 # Loops along an axis are written out if its length is known and at most this.
@@ -103,7 +106,7 @@ def _count_inner(strides: Any, stride: int, axis: int) -> Any:
     if len(strides) == 0:
         return 0
     inner = abs(strides[0]) <= stride if axis < 0 else abs(strides[0]) < stride
-    return (1 if inner else 0) + _count_inner(strides[1:], stride, axis - 1)
+    return select(inner, 1, 0) + _count_inner(strides[1:], stride, axis - 1)
 
 
 @machine_ints
@@ -118,21 +121,20 @@ def strides_for(shape: Any, order: Any, item_size: int, axis: int = 0) -> Any:
 def _inner_size(shape: Any, order: Any, place: int) -> Any:
     if len(shape) == 0 or is_known_zero(place):
         return 1
-    return (shape[0] if order[0] < place else 1) * _inner_size(shape[1:], order[1:], place)
+    return select(order[0] < place, shape[0], 1) * _inner_size(shape[1:], order[1:], place)
 
 
 def is_contiguous(array: Any, name: str) -> Any:
     shape = array._shape
     expected = strides_for(shape, named_order(name, len(shape)), array._cls._size)
-    return _strides_agree(shape, array._strides, expected) or size_of(shape) == 0
+    return either(_strides_agree(shape, array._strides, expected), size_of(shape) == 0)
 
 
 def _strides_agree(shape: Any, actual: Any, expected: Any) -> Any:
     if len(shape) == 0:
         return True
-    if actual[0] != expected[0] and shape[0] != 1:
-        return False
-    return _strides_agree(shape[1:], actual[1:], expected[1:])
+    agrees = either(actual[0] == expected[0], shape[0] == 1)
+    return both(agrees, _strides_agree(shape[1:], actual[1:], expected[1:]))
 
 
 # Making arrays
@@ -143,16 +145,13 @@ def new_array(cls: Any, shape: Any, order: Any = None) -> Any:
     """An array of zeros, in row-major order unless another is given."""
     if order is None:
         return new_array(cls, shape, row_major(len(shape)))
-    check(_volume(shape) * cls._size < TWO_TO_63, ValueError, TOO_BIG)
+    if len(shape) == 1:
+        check(shape[0] <= WORD_MAX // cls._size, ValueError, TOO_BIG)
+    else:
+        check(_volume(shape) * cls._size < TWO_TO_63, ValueError, TOO_BIG)
     data = new_memory(size_of(shape) * cls._size)
     strides = strides_for(shape, order, cls._size)
-    return _header(None, cls, data, shape, strides, True, data, NO_ORIGIN)
-
-
-def empty_array(cls: Any, source: Any) -> Any:
-    """What an empty sequence converts to."""
-    data = new_memory(0)
-    return _header(source, cls, data, (0,), (cls._size,), True, data, NO_ORIGIN)
+    return _header(cls, data, shape, strides, True, data, forget(NO_ORIGIN))
 
 
 def _volume(shape: Any) -> Any:
@@ -165,22 +164,22 @@ def view(base: Any, at: int, shape: Any, strides: Any) -> Any:
 
 
 def view_as(base: Any, cls: Any, at: int, shape: Any, strides: Any, writable: bool) -> Any:
-    data = offset(base._data, at)
-    return _header(base, cls, data, shape, strides, writable, base._owner, base._origin)
+    return _header(cls, offset(base._data, at), shape, strides, writable, base._owner, base._origin)
 
 
 def _header(
-    _: Any, cls: Any, data: Any, shape: Any, strides: Any, writable: bool, owner: Any, origin: int
+    cls: Any, data: Any, shape: Any, strides: Any, writable: bool, owner: Any, origin: int
 ) -> Any:
-    """Arrays with different first arguments get types of their own, which widen separately."""
-    array = allocate(ndarray, (cls, len(shape)))
-    array._data = data
-    array._shape = shape
-    array._strides = strides
-    array._writable = writable
-    array._owner = owner
-    array._origin = origin
-    return array
+    return allocate_frozen(
+        ndarray,
+        (cls, len(shape)),
+        data=data,
+        shape=shape,
+        strides=strides,
+        writable=writable,
+        owner=owner,
+        origin=origin,
+    )
 
 
 # Passing shapes to the runtime

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from .. import support
 from ..intrinsics import each_type, is_instance, takes_deferred, unsupported
 from .arithmetic import absolute, conjugate, power, reciprocal
-from .axes import is_tuple, repeated
+from .axes import backwards, is_tuple, repeated
 from .broadcasting import broadcast_shape
-from .conversion import as_array
+from .conversion import as_array, as_matrix, is_matrix, unwrapped
 from .elementary import sqrt
 from .elements import INFINITY
 from .expressions import Expression
@@ -28,7 +29,7 @@ def norm(x: Any, ord: Any = None, axis: Any = None, keepdims: bool = False) -> A
         if ord is None and axis is None and not keepdims:
             vector = x._force()
             return sqrt(dot(vector, vector))
-    return each_type(_norm, as_array(x), ord, axis, keepdims)
+    return each_type(_norm, as_array(unwrapped(x)), ord, axis, keepdims)
 
 
 def _inexact(cls: Any) -> Any:
@@ -84,7 +85,19 @@ def _solve(matrix: Any, right: Any) -> Any:
 
 
 def inv(a: Any) -> Any:
-    return each_type(_same_shape, "linalg.inv", as_array(a))
+    inverse = each_type(_same_shape, "linalg.inv", as_array(unwrapped(a)))
+    return as_matrix(inverse) if is_matrix(a) else inverse
+
+
+def matrix_power(a: Any, n: int) -> Any:
+    """A negative power needs floats."""
+    return each_type(_matrix_power, as_array(a), support.index(n))
+
+
+def _matrix_power(base: Any, exponent: int) -> Any:
+    if exponent == 1 and len(base._shape) >= 2 and base._shape[-1] == base._shape[-2]:
+        return base
+    return computed_like(new_array(base._cls, base._shape), "linalg.matrix_power", base, exponent)
 
 
 def cholesky(a: Any, /) -> Any:
@@ -102,6 +115,15 @@ def det(a: Any) -> Any:
 def _det(matrix: Any) -> Any:
     result = new_array(_inexact(matrix._cls), matrix._shape[:-2])
     return computed_like(result, "linalg.det", matrix)[()]
+
+
+def pinv(a: Any) -> Any:
+    return each_type(_pinv, as_array(a))
+
+
+def _pinv(matrix: Any) -> Any:
+    shape = matrix._shape[:-2] + backwards(matrix._shape[-2:])
+    return computed_like(new_array(_inexact(matrix._cls), shape), "linalg.pinv", matrix)
 
 
 def eigvalsh(a: Any) -> Any:

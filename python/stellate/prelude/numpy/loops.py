@@ -8,7 +8,7 @@ from typing import Any
 
 from stellate import _numpy
 
-from ..intrinsics import get_attribute, machine_ints, native, new_memory, offset
+from ..intrinsics import get_attribute, machine_ints, native, new_memory, offset, unsupported
 from .elements import read, write
 from .evaluation import evaluate
 from .expressions import Elements
@@ -22,6 +22,8 @@ SCRATCH_SIZE = 48
 
 @machine_ints
 def entry(name: str, cls: Any) -> Any:
+    if not _numpy.IS_SUPPORTED:
+        unsupported("this needs NumPy 2.3 or later")
     return offset(get_attribute(_numpy, name), ENTRY_SIZE * cls._code)
 
 

@@ -18,14 +18,22 @@ from . import loops
 from .arithmetic import add, multiply
 from .axes import inner_product, padded, repeated
 from .broadcasting import broadcast_shape
-from .conversion import as_array
+from .conversion import as_array, as_matrix, is_matrix, unwrapped
 from .dispatch import Ufunc, deliver
 from .elements import box, cast, read
 from .evaluation import evaluate, fold
 from .expressions import Elements, Expression, as_expression, elements_of
 from .hosted import computed_like
 from .kinds import COMPLEX, REAL, promote
-from .layout import UNROLL_LIMIT, in_memory, is_contiguous, is_short, new_array, shape_error
+from .layout import (
+    UNROLL_LIMIT,
+    in_memory,
+    is_contiguous,
+    is_short,
+    new_array,
+    shape_error,
+    size_of,
+)
 from .reducing import reduce
 from .shapes import atleast_1d, diagonal, ravel
 
@@ -39,7 +47,9 @@ _CORE_MISMATCH = (
 
 @takes_deferred
 def dot(a: Any, b: Any) -> Any:
-    """Of vectors and matrices."""
+    """Of scalars, vectors and matrices."""
+    if is_matrix(a) or is_matrix(b):
+        return as_matrix(dot(unwrapped(a), unwrapped(b)))
     return each_type(_dot, _as_factor(a), _as_factor(b))
 
 
@@ -52,8 +62,10 @@ def _dot(left: Any, right: Any) -> Any:
     left_shape, right_shape = left._shape, right._shape
     if len(left_shape) == 0 and len(right_shape) == 0:
         return multiply(left, right)
-    if len(left_shape) * len(right_shape) == 0 or len(left_shape) > 2 or len(right_shape) > 2:
-        unsupported("numpy.dot of anything but vectors and matrices; use `*` or `@`")
+    if len(left_shape) > 2 or len(right_shape) > 2:
+        unsupported("numpy.dot of an array of more than two dimensions; use `@`")
+    if len(left_shape) == 0 or len(right_shape) == 0:
+        return _scaled(as_array(left), as_array(right))
     if left_shape[-1] != right_shape[0]:
         message = "shapes {} and {} not aligned: {n} (dim {n}) != {n} (dim 0)"
         sizes = left_shape[-1:], (len(left_shape) - 1,), right_shape[:1]
@@ -69,6 +81,20 @@ def _dot(left: Any, right: Any) -> Any:
         return _multiply_matrices(elements_of(left), elements_of(right))
     result = new_array(cls, left_shape[:-1] + right_shape[1:])
     return computed_like(result, "dot", left, right)
+
+
+def _scaled(left: Any, right: Any) -> Any:
+    """NumPy has BLAS add a multiple of the array to zeros, which skips a factor of 0."""
+    cls, shape = promote(left._cls, right._cls), left._shape + right._shape
+    if cls._kind == COMPLEX:
+        return computed_like(new_array(cls, shape), "dot", left, right)
+    factor = left if len(left._shape) == 0 else right
+    if cls._kind != REAL or size_of(shape) == 1:
+        return multiply(left, right)
+    result = new_array(cls, shape)
+    if factor[()] != 0:
+        result += multiply(left._defer(), right)
+    return result
 
 
 def _suits_blas(factor: Any) -> Any:
@@ -201,6 +227,20 @@ def inner(a: Any, b: Any, /) -> Any:
 
 def outer(a: Any, b: Any) -> Any:
     return multiply(ravel(a)[:, None], ravel(b))
+
+
+def kron(a: Any, b: Any) -> Any:
+    """Of two vectors or two matrices."""
+    return each_type(_kron, as_array(a), as_array(b))
+
+
+def _kron(left: Any, right: Any) -> Any:
+    if len(left._shape) == 1 and len(right._shape) == 1:
+        return ravel(outer(left, right))
+    if len(left._shape) != 2 or len(right._shape) != 2:
+        unsupported("numpy.kron of anything but two vectors or two matrices")
+    blocks = left[:, None, :, None] * right[None, :, None, :]
+    return blocks.reshape(len(left) * len(right), left._shape[1] * right._shape[1])
 
 
 def trace(a: Any, offset: int = 0) -> Any:

@@ -90,6 +90,9 @@ class generic(Operators):
             raise IndexError("invalid index to scalar variable.")
         return as_array(self)[key]
 
+    def _is_not_iterable(self) -> None:
+        """Its presence stops iteration from falling back on `__getitem__`."""
+
     def __bool__(self) -> Any:
         return cast(bool_, type(self), unbox(self))
 
@@ -115,7 +118,6 @@ class generic(Operators):
     tolist = item
     conj = conjugate
     __copy__ = copy
-    __iter__ = None
     round = elementwise.round
     clip = elementwise.clip
     sum = reductions.sum

@@ -61,6 +61,14 @@ def _where(condition: Any, x: Any, y: Any) -> Any:
     return Applied(_Choice, cls, broadcast_shape(shape, operands[2]._shape), operands)
 
 
+def putmask(a: Any, /, mask: Any, values: Any) -> None:
+    chosen, line = ravel(as_array(mask, bool_)), ravel(as_array(values, a._cls))
+    check(len(chosen) == a.size, ValueError, "putmask: mask and data must be the same size")
+    for position in range(len(chosen) if len(line) > 0 else 0):
+        if chosen[position]:
+            a.flat[position] = line[position % len(line)]
+
+
 def copyto(dst: Any, src: Any, *, where: Any = None) -> None:
     each_type(_copyto, dst, as_operand(src), where)
 

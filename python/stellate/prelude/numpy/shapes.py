@@ -3,7 +3,7 @@
 from typing import Any, NoReturn
 
 from .. import support
-from ..intrinsics import check, each_type, forget, machine_ints
+from ..intrinsics import check, each_type, forget, machine_ints, takes_deferred
 from .axes import (
     all_removed,
     as_axes,
@@ -47,6 +47,7 @@ def _size(array: Any, axis: Any) -> Any:
     return product(picked(array._shape, as_axes(axis, len(array._shape))))
 
 
+@takes_deferred
 def reshape(a: Any, /, shape: Any, order: str = "C") -> Any:
     return each_type(_reshape, as_array(a), as_words(shape), order)
 
@@ -81,6 +82,7 @@ def ravel(a: Any, order: str = "C") -> Any:
     return each_type(raveled, as_array(a), order)
 
 
+@takes_deferred
 def transpose(a: Any, axes: Any = None) -> Any:
     return each_type(_transpose, as_array(a), axes)
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from .. import support
 from ..intrinsics import check, each_type, float_divide, is_known, machine_ints, native, unsupported
 from . import loops
 from .arithmetic import minimum
@@ -11,6 +12,8 @@ from .creation import copy
 from .elements import cast, is_less, is_nan
 from .evaluation import each_lane, fold
 from .expressions import as_expression, elements_of
+from .hosted import computed_like
+from .joining import concatenate
 from .kinds import COMPLEX, REAL, promote
 from .layout import new_array
 from .scalars import bool_, float64, int64
@@ -227,3 +230,31 @@ def _interpolate(table: Any, points: Any, index: Any) -> Any:
     if from_start == from_start:
         return from_start
     return y0 if from_end != from_end and y0 == y1 else from_end
+
+
+def union1d(ar1: Any, ar2: Any) -> Any:
+    return unique(concatenate((ar1, ar2), None))
+
+
+def intersect1d(ar1: Any, ar2: Any) -> Any:
+    merged = sort(concatenate((unique(ar1), unique(ar2))))
+    return merged[:-1][merged[1:] == merged[:-1]]
+
+
+def setdiff1d(ar1: Any, ar2: Any) -> Any:
+    values = unique(ar1)
+    return values[isin(values, ar2, invert=True)]
+
+
+def partition(a: Any, kth: int, axis: int = -1) -> Any:
+    """It runs in the interpreter."""
+    return computed_like(copy(a), "partition", as_array(a), kth, support.index(axis))
+
+
+def argpartition(a: Any, kth: int, axis: int = -1) -> Any:
+    """It runs in the interpreter."""
+    return each_type(_argpartition, as_array(a), kth, support.index(axis))
+
+
+def _argpartition(array: Any, kth: int, axis: int) -> Any:
+    return computed_like(new_array(int64, array._shape), "argpartition", array, kth, axis)

@@ -4,7 +4,7 @@ from typing import Any
 
 from .. import support
 from ..intrinsics import check, each_type, is_instance, unsupported
-from .arithmetic import add, maximum, minimum, multiply, square
+from .arithmetic import add, maximum, multiply, square
 from .array import ndarray
 from .axes import are_equal, as_axes, as_axis, picked, product, repeated, replaced
 from .conversion import as_array
@@ -19,7 +19,7 @@ from .reducing import divided, reduce
 from .reductions import any, max, mean, min, sum
 from .scalars import float64, int64
 from .selection import where
-from .shapes import moveaxis, ravel
+from .shapes import atleast_2d, moveaxis, ravel
 from .sorting import searchsorted, sort
 
 MIRRORS = "numpy"
@@ -105,6 +105,25 @@ def _quantiles(name: str, array: Any, fractions: Any) -> Any:
     return computed_like(new_array(float64, as_array(fractions)._shape), name, array, fractions)[()]
 
 
+def cov(m: Any, y: Any = None) -> Any:
+    """Of real variables in rows. It runs in the interpreter."""
+    return each_type(_pairwise, "cov", as_array(m), None if y is None else as_array(y))
+
+
+def corrcoef(x: Any, y: Any = None) -> Any:
+    """Of real variables in rows. It runs in the interpreter."""
+    result = each_type(_pairwise, "corrcoef", as_array(x), None if y is None else as_array(y))
+    return result[()] if result.ndim == 0 else result
+
+
+def _pairwise(name: str, first: Any, second: Any) -> Any:
+    if first._cls._kind == COMPLEX or (second is not None and second._cls._kind == COMPLEX):
+        unsupported("numpy." + name + " of complex numbers")
+    count = len(atleast_2d(first)) + (0 if second is None else len(atleast_2d(second)))
+    result = new_array(float64, ()) if count == 1 else new_array(float64, (count, count))
+    return computed_like(result, name, first, second)
+
+
 def bincount(x: Any, /, weights: Any = None, minlength: int = 0) -> Any:
     values = new_array(int64, (0,)) if is_sequence(x) and len(x) == 0 else as_array(x)
     amounts = None if weights is None else as_array(weights, float64)
@@ -163,41 +182,52 @@ def _histogram(values: Any, bins: Any, limits: Any, weights: Any) -> Any:
         check(
             not limits[0] > limits[1], ValueError, "max must be larger than min in range parameter."
         )
-        return each_type(_count_evenly, values, weights, limits[0], limits[1], count)
-    if len(values) == 0:
-        return _count_evenly(values, weights, 0, 1, count)
-    return _count_evenly(values, weights, min(values), max(values), count)
+        first, last = limits
+    else:
+        first, last = (0, 1) if len(values) == 0 else (min(values), max(values))
+    return _count_evenly(values, weights, first, last, count)
 
 
 def _count_between(values: Any, edges: Any) -> Any:
     check(len(edges._shape) == 1, ValueError, "`bins` must be 1d, when an array")
     message = "`bins` must increase monotonically, when an array"
-    check(not any(edges[:-1] > edges[1:]), ValueError, message)
-    ordered = sort(values)
-    below = searchsorted(ordered, edges)
-    below[-1:] = searchsorted(ordered, edges[-1:], "right")
-    return diff(below)
+    counts = new_array(int64, (len(edges[1:]),))
+    for bin in range(len(counts)):
+        check(not edges[bin] > edges[bin + 1], ValueError, message)
+    for value in values:
+        if len(counts) > 0 and edges[0] <= value <= edges[-1]:
+            counts[_bin_of(value, edges)] += 1
+    return counts
+
+
+def _bin_of(value: Any, edges: Any) -> Any:
+    """The last bin includes its upper edge."""
+    return searchsorted(edges[1:-1], value, "right")
 
 
 def _count_evenly(values: Any, weights: Any, first: Any, last: Any, count: int) -> Any:
     check(bool(isfinite(first) & isfinite(last)), ValueError, "the range of bins is not finite")
     if first == last:
-        return _count_within(values, weights, first - 0.5, last + 0.5, count)
-    return _count_within(values, weights, first, last, count)
-
-
-def _count_within(values: Any, weights: Any, first: Any, last: Any, count: int) -> Any:
-    common = promote(common_class(first, values), common_class(last, values))
-    edges = linspace(first, last, count + 1, dtype=common if common._kind == REAL else float64)
-    message = "Too many bins for data range. Cannot create {} finite-sized bins."
-    check(not any(edges[:-1] >= edges[1:]), ValueError, message, count)
+        first, last = first - 0.5, last + 0.5
+    edges = each_type(_even_edges, values, first, last, count)
     if weights is not None and weights._cls._kind != REAL and weights._cls is not int64:
         unsupported("numpy.histogram with weights of this dtype")
     counts = new_array(int64 if weights is None else weights._cls, (count,))
     for start in range(0, len(values), _HISTOGRAM_BLOCK):
-        block = values[start : start + _HISTOGRAM_BLOCK]
-        inside = (block >= first) & (block <= last)
-        bins = minimum(searchsorted(edges, block[inside].astype(edges._cls), "right"), count) - 1
-        amounts = None if weights is None else weights[start : start + _HISTOGRAM_BLOCK][inside]
-        counts += bincount(bins, amounts, count).astype(counts._cls)
+        sums = new_array(float64, (count,))
+        for position, value in enumerate(values[start : start + _HISTOGRAM_BLOCK], start):
+            if first <= value <= last:
+                amount = 1.0 if weights is None else weights[position]
+                sums[_bin_of(edges._cls(value), edges)] += amount
+        for bin in range(count):
+            counts[bin] += counts._cls(sums[bin])
     return counts, edges
+
+
+def _even_edges(values: Any, first: Any, last: Any, count: int) -> Any:
+    common = promote(common_class(first, values), common_class(last, values))
+    edges = linspace(first, last, count + 1, dtype=common if common._kind == REAL else float64)
+    message = "Too many bins for data range. Cannot create {} finite-sized bins."
+    for bin in range(count):
+        check(not edges[bin] >= edges[bin + 1], ValueError, message, count)
+    return edges

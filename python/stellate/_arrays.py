@@ -1,0 +1,77 @@
+"""How `numpy.matrix` and arrays of objects cross into compiled code."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
+from ._adapters import Adapter
+
+OWNER = "numpy.object_arrays.ObjectArray"
+VIEW = "numpy.object_arrays.ObjectView"
+
+
+class Matrix(Adapter):
+    names = ("_array",)
+
+    def describe(self, value: Any) -> tuple[str | None, Any] | None:
+        is_plain = type(value) is np.matrix and value.dtype.char in "?bBhHiIlLfdFD"
+        return (None, value.dtype.type) if is_plain else None
+
+    def field(self, value: Any, name: str) -> Any:
+        return np.asarray(value)
+
+    def create(self, cls: Any, variant: Any, fields: dict[str, Any]) -> Any:
+        return fields["_array"].view(np.matrix)
+
+
+class Objects(Adapter):
+    """The array that owns the objects is copied in and back as a list, and views refer to it."""
+
+    names = ("_items", "_changes", "_places", "_store")
+
+    def describe(self, value: Any) -> tuple[str | None, Any] | None:
+        owner = owner_of(value)
+        if type(owner) is not np.ndarray or owner.dtype != object or not owner.flags.forc:
+            return None
+        if value.ndim == 0 or not value.flags.writeable:
+            return None
+        return OWNER if owner is value else VIEW, value.ndim
+
+    def field(self, value: Any, name: str) -> Any:
+        owner = owner_of(value)
+        if name == "_places":
+            start = (value.ctypes.data - owner.ctypes.data) // value.itemsize
+            strides = [stride // value.itemsize * np.int64().itemsize for stride in value.strides]
+            return as_strided(np.arange(owner.size, dtype=np.int64)[start:], value.shape, strides)
+        if (name == "_store") == (owner is value):
+            raise AttributeError(name)
+        return owner if name == "_store" else 0 if name == "_changes" else list(value.ravel("K"))
+
+    def write_back(self, value: Any, fields: dict[str, Any]) -> None:
+        if "_items" in fields:
+            value.ravel("K")[:] = np.fromiter(fields["_items"], object, value.size)
+
+    def create(self, cls: Any, variant: Any, fields: dict[str, Any]) -> Any:
+        places = fields["_places"]
+        if "_store" not in fields:
+            owner = np.empty(places.shape, object)
+            self.write_back(owner, fields)
+            return owner
+        objects = fields["_store"].ravel("K")[places.flat[0] if places.size else 0 :]
+        strides = [stride // places.itemsize * objects.itemsize for stride in places.strides]
+        return as_strided(objects, places.shape, strides)
+
+    def may_derive_from(self, base: type) -> bool:
+        return issubclass(np.ndarray, base)
+
+
+def owner_of(array: Any) -> Any:
+    while getattr(array, "base", None) is not None:
+        array = array.base
+    return array
+
+
+ADAPTERS = {"numpy.matrix": Matrix(), OWNER: Objects(), VIEW: Objects()}
