@@ -78,6 +78,17 @@ pub fn redirect(function: &mut Function, from: Block, old: Block, new: Block) {
     }
 }
 
+/// Leads the edges from `sources` to `to` through a new block, which passes its parameters on.
+pub fn merge_edges(function: &mut Function, sources: &[Block], to: Block) -> Block {
+    let params = function.blocks[to].params.iter();
+    let params: Vec<_> =
+        params.map(|&param| function.values.push(function.values[param])).collect();
+    let terminator = jump(to, as_operands(&params));
+    let block = function.blocks.push(BlockData { params, insts: Vec::new(), terminator });
+    sources.iter().for_each(|&from| redirect(function, from, to, block));
+    block
+}
+
 /// Drops parameters, and the arguments for them.
 pub fn retain_params(function: &mut Function, keep: impl Fn(Value) -> bool) {
     let entry = function.entry();

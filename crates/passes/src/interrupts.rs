@@ -3,7 +3,7 @@
 use cranelift_entity::SecondaryMap;
 use stellate_ir::{Block, BlockData, CallGraph, Flow, FuncId, Function, Inst, Op};
 
-use crate::edit::{effect, jump};
+use crate::edit::{effect, jump, merge_edges};
 use crate::effects::Program;
 use crate::trips;
 
@@ -74,5 +74,26 @@ pub fn thin_polls(function: &mut Function) {
             .insts
             .retain(|inst| inst.op != Op::Poll || !std::mem::replace(&mut seen, true));
         polled[block] = seen;
+    }
+}
+
+/// Moves the poll of each loop to its back edge. The last pass then skips it, and LLVM can hoist
+/// what the loop starts with, since no exit comes first.
+pub fn sink_polls(function: &mut Function) {
+    let flow = Flow::new(function);
+    for (index, around) in flow.loops.all.iter().enumerate().filter(|_| flow.is_reducible) {
+        let poll = around.blocks.iter().find_map(|&block| {
+            let data = &function.blocks[block];
+            let position = data.insts.iter().position(|inst| inst.op == Op::Poll)?;
+            let is_movable = !data.catches()
+                && flow.loops.innermost(block) == Some(index)
+                && around.latches.iter().all(|&latch| flow.dominators.dominates(block, latch));
+            is_movable.then_some((block, position))
+        });
+        if let Some((block, position)) = poll {
+            let poll = function.blocks[block].insts.remove(position);
+            let latch = merge_edges(function, &around.latches, around.header);
+            function.blocks[latch].insts.push(poll);
+        }
     }
 }

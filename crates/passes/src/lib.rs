@@ -14,6 +14,7 @@ mod dead_code;
 mod edit;
 mod effects;
 mod fold;
+mod hoist;
 mod indexing;
 mod induction;
 mod inline;

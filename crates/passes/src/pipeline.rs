@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use stellate_ir::{CallGraph, FuncId, Function, Module, Region};
+use stellate_ir::{CallGraph, DataId, FuncId, Function, Module, Region};
 
 use crate::effects::{Program, Summaries, summarize};
 use crate::inline::{self, Inliner};
 use crate::{
-    Settings, constants, control, counters, dead_code, indexing, interrupts, merge, peel, presence,
-    reuse, roots, scalars, ssa, threading, values, versioning,
+    Settings, constants, control, counters, dead_code, hoist, indexing, interrupts, merge, peel,
+    presence, reuse, roots, scalars, ssa, threading, values, versioning,
 };
 
 /// Each round dissolves one level of nested objects, or threads one level of branches.
@@ -24,7 +24,8 @@ pub fn run(module: &mut Module, settings: &Settings) -> BTreeSet<Region> {
         panic!("the passes were given {error}\n{}", module.display_function(error.function));
     }
     merge::identical_functions(module);
-    let mut pipeline = Pipeline { module, settings, summaries: Summaries::new() };
+    let zeros = module.data.push(vec![0; hoist::ZEROS]);
+    let mut pipeline = Pipeline { module, settings, summaries: Summaries::new(), zeros };
     pipeline.inline_bottom_up();
     merge::drop_unreachable_functions(pipeline.module);
     let always_set = presence::remove_constant_flags(pipeline.module);
@@ -39,6 +40,7 @@ struct Pipeline<'a> {
     module: &'a mut Module,
     settings: &'a Settings,
     summaries: Summaries,
+    zeros: DataId,
 }
 
 impl Pipeline<'_> {
@@ -122,6 +124,9 @@ impl Pipeline<'_> {
         if self.restructure(id, "versioning", versioning::version_loops) {
             self.simplify(id);
         }
+        let zeros = self.zeros;
+        self.apply(id, "hoisting", |it, program| hoist::hoist_loads(it, program, zeros));
+        self.apply(id, "back edges", |it, _| interrupts::sink_polls(it));
         self.simplify(id);
         self.restructure(id, "indexing", |it, _| indexing::test_common_case_first(it));
         self.apply(id, "roots", roots::keep_pointers_alive);

@@ -102,13 +102,13 @@ fn type_shifting_leaves_no_guard_in_the_loop() {
         call_extern extern2(0.5)
         jump block2(0.5)
     block2(v2: f64):
-        poll
         v3: i64 = call_extern extern0()
         v4: bool = ne v3, 0
         branch v4, block3, block4
     block3:
         v5: f64 = fadd v2, 0.5
         call_extern extern2(v5)
+        poll
         jump block2(v5)
     block4:
         return ()
@@ -161,12 +161,12 @@ fn an_iterator_becomes_a_counter() {
     block0:
         jump block1(0)
     block1(v0: i64):
-        poll
         v1: bool = lt v0, 10
         branch v1, block2, block3
     block2:
         v2: i64 = add_exact v0, 1
         call_extern extern1(v0)
+        poll
         jump block1(v2)
     block3:
         return ()
@@ -223,12 +223,12 @@ fn a_generator_loses_its_state() {
         poll
         jump block1
     block1:
-        poll
         v0: i64 = call_extern extern0()
         v1: bool = lt v0, 5
         branch v1, block2, block3
     block2:
         call_extern extern1(v0)
+        poll
         jump block1
     block3:
         return ()
@@ -453,7 +453,6 @@ fn a_counted_loop_runs_in_strips_without_checks() {
         v19: bool = ne v16, v13
         branch v19, block4(v17, v18), block5(v17)
     block5(v20: i64):
-        poll
         v21: bool = lt v20, v1
         branch v21, block6, block7
     block6:
@@ -464,6 +463,7 @@ fn a_counted_loop_runs_in_strips_without_checks() {
         v24: ptr = load region1[v0 + 16]
         store region2[v24 + v20 * 8], v20
         v25: i64 = add_exact v20, 1
+        poll
         jump block1(v25)
     block7:
         return ()
@@ -487,4 +487,57 @@ fn a_check_on_a_length_that_may_change_stays_in_the_loop() {
 fn an_indexed_pointer_is_kept_alive_across_an_allocation() {
     let module = fill("v1", "v8: ptr = new record0 call_extern extern4(v8)");
     assert_eq!(count(entry(&module), |op| matches!(op, Op::KeepAlive(_))), 2);
+}
+
+/// Reads a field of one object in each iteration, if `test` holds.
+fn loads_in_a_loop_after(test: &str) -> usize {
+    let module = optimized(&format!(
+        r#"
+        fn0 "main" -> () {{
+        block0:
+            v0: ptr = call_extern extern3()
+            jump block1
+        block1:
+            poll
+            {test}
+            check v2, failure0()
+            v3: i64 = load region0[v0 + 8]
+            call_extern extern1(v3)
+            jump block1
+        }}"#
+    ));
+    count_in_innermost_loops(entry(&module), |op| matches!(op, Op::Load(_)))
+}
+
+#[test]
+fn a_field_is_read_ahead_of_a_test_for_null_but_not_for_its_type() {
+    assert_eq!(loads_in_a_loop_after("v2: bool = ne v0, null"), 0);
+    assert_eq!(loads_in_a_loop_after("v1: i32 = tag v0 v2: bool = eq v1, 7:i32"), 1);
+}
+
+/// `owner.x = Point(input(), 0)`, followed by `then`.
+fn marks_after_replacing_a_point(then: &str) -> usize {
+    let module = optimized(&format!(
+        r#"
+        fn0 "main" -> () {{
+        block0:
+            v0: ptr = call_extern extern3()
+            v1: ptr = load region0[v0 + 8]
+            v2: i64 = call_extern extern0()
+            v3: ptr = new record0
+            store region1[v3 + 8], v2
+            store region1[v3 + 16], 0
+            store region0[v0 + 8], v3
+            {then}
+            return ()
+        }}"#
+    ));
+    count(entry(&module), |op| matches!(op, Op::Store(address, _) if address.offset == 4))
+}
+
+#[test]
+fn an_object_is_overwritten_unless_the_old_one_is_still_used() {
+    assert_eq!(marks_after_replacing_a_point(""), 1);
+    let read_old = "v4: i64 = load region1[v1 + 8] call_extern extern1(v4)";
+    assert_eq!(marks_after_replacing_a_point(read_old), 0);
 }

@@ -155,12 +155,7 @@ fn connect(function: &mut Function, flow: &Flow, index: usize, guard: &Guard, fa
             Target::plain(cold);
     }
 
-    let latch = edit::new_block(function, Terminator::Unreachable);
-    for &block in fast {
-        redirect(function, block, fast_header, latch);
-    }
-    let types: Vec<_> = params.iter().map(|&param| function.type_of(param)).collect();
-    function.blocks[latch].params = types.into_iter().map(|ty| function.values.push(ty)).collect();
+    let latch = edit::merge_edges(function, fast, fast_header);
     let done = function.values.push(Type::I64);
     function.blocks[fast_header].params.push(done);
     let next = append(

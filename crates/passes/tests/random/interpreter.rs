@@ -7,10 +7,18 @@ use stellate_ir::{
     UnaryOp, Value,
 };
 
+/// The size of the only constant, which is allocation 1.
+const ZEROS: i64 = 512;
+
 /// What the program put out, with the class and the numbers of each failure.
 pub fn run(module: &Module) -> Result<Vec<i64>, String> {
-    let mut machine =
-        Machine { module, sizes: vec![0], memory: FxHashMap::default(), inputs: 0, log: vec![] };
+    let mut machine = Machine {
+        module,
+        sizes: vec![0, ZEROS],
+        memory: FxHashMap::default(),
+        inputs: 0,
+        log: vec![],
+    };
     match machine.call(FuncId::new(0), Vec::new()) {
         Ok(_) | Err(Stop::Failed) => Ok(machine.log),
         Err(Stop::Undefined(what)) => Err(what),
@@ -39,7 +47,11 @@ struct Frame {
 
 impl Frame {
     fn get(&self, operand: Operand) -> i64 {
-        operand.as_value().map_or(operand.as_int().unwrap_or(0), |value| self.values[value])
+        match operand {
+            Operand::Value(value) => self.values[value],
+            Operand::Data(_) => 1,
+            _ => operand.as_int().unwrap_or(0),
+        }
     }
 
     fn all(&self, operands: &[Operand]) -> Vec<i64> {
