@@ -106,7 +106,8 @@ def main():
     programs = [Path(argument).resolve() for argument in sys.argv[1:]]
     report_calls()
     report_copying()
-    report_cache(programs or sorted((Path(__file__).parent / "simulations").glob("*.py")))
+    twins = sorted((Path(__file__).parent / "simulations").glob("*.c"))
+    report_cache(programs or [twin.with_suffix(".py") for twin in twins])
 
 
 if __name__ == "__main__":

@@ -5,10 +5,10 @@
 
 pub mod flow;
 pub mod liveness;
+mod name;
 pub mod world;
 
-/// An interned identifier or string constant.
-pub type Name = ustr::Ustr;
+pub use name::Name;
 
 /// A value that is known while compiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

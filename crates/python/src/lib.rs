@@ -7,6 +7,7 @@
 mod literals;
 mod locate;
 mod lower;
+mod module;
 mod naming;
 mod prelude;
 mod scope;
@@ -20,6 +21,7 @@ use stellate_diagnostics::{Blame, Diagnostic, Position, SourceFile, Span};
 use stellate_program::flow::Code;
 
 pub use locate::Locator;
+pub use module::ModuleBody;
 pub use prelude::{Class, ClassId, FileId, Function, FunctionId, Item, Prelude};
 pub use text::CodeText;
 
@@ -61,7 +63,12 @@ impl ParsedFile {
 }
 
 fn parse(file: &Arc<SourceFile>) -> Result<Suite, Box<Diagnostic>> {
-    match ruff_python_parser::parse_module(&file.text) {
+    parse_text(file, &file.text)
+}
+
+/// Parses a text whose offsets are those of the file.
+fn parse_text(file: &Arc<SourceFile>, text: &str) -> Result<Suite, Box<Diagnostic>> {
+    match ruff_python_parser::parse_module(text) {
         Ok(parsed) => Ok(parsed.into_suite()),
         Err(error) => {
             let headline = format!("cannot parse this file: {}", error.error);

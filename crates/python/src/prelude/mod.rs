@@ -1,8 +1,9 @@
 //! An index of the prelude, whose rules `docs/prelude.md` gives.
 //!
-//! A file is parsed when one of its names is first asked for, and a function is lowered when it is
-//! first called.
+//! A file's declarations are parsed when one of its names is first asked for, and a function's body
+//! when it is first called.
 
+mod bodies;
 mod declare;
 mod outline;
 mod resolve;
@@ -109,6 +110,7 @@ struct ClassData {
 
 struct FunctionData {
     about: Function,
+    /// With a placeholder for its body.
     syntax: ast::StmtFunctionDef,
     flags: lower::Flags,
     code: Option<Arc<Code>>,
@@ -218,7 +220,7 @@ impl Prelude {
         };
         let code = lower::function(
             context,
-            Definition::Function(&data.syntax),
+            Definition::Function(&whole_definition(self.source(data.about.file), &data.syntax)),
             data.about.qualified_name,
             &[],
         );
@@ -252,7 +254,7 @@ impl Prelude {
                 let data = &self.files[file];
                 let path = format!("<prelude>/{}.py", data.path.replace('.', "/"));
                 let source = SourceFile::new(path, data.text.as_str(), Origin::Hidden);
-                let body = crate::parse(&source)?;
+                let body = crate::parse_text(&source, &bodies::without_bodies(&source.text))?;
                 (source, self.declare_file(file, body))
             }
         };
@@ -263,4 +265,17 @@ impl Prelude {
 fn is_public(name: &str) -> bool {
     // The functions that `@contextmanager` makes in the interpreter refer to this class.
     !name.starts_with('_') || name.ends_with("__") || name == "_GeneratorContextManager"
+}
+
+/// A function with its body. The tests lower every one, so only an edit in progress can fail here.
+fn whole_definition(file: &Arc<SourceFile>, header: &ast::StmtFunctionDef) -> ast::StmtFunctionDef {
+    let module = crate::parse_text(file, &bodies::only(&file.text, header.range));
+    let mut statements = module.unwrap_or_else(|problem| panic!("{problem}"));
+    loop {
+        match statements.pop() {
+            Some(ast::Stmt::FunctionDef(definition)) => return definition,
+            Some(ast::Stmt::If(wrapper)) => statements = wrapper.body,
+            _ => unreachable!("the text holds one definition"),
+        }
+    }
 }

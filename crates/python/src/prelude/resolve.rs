@@ -81,7 +81,7 @@ impl Prelude {
     pub(super) fn absolute_path(&self, from: FileId, relative: &str) -> Name {
         let own = self.files[from].path;
         let is_inside = |other: &Name| {
-            other.strip_prefix(own.as_str()).is_some_and(|rest| rest.starts_with('.'))
+            other.as_bytes().get(own.len()) == Some(&b'.') && other.starts_with(own.as_str())
         };
         let is_package = self.paths.keys().any(is_inside);
         let rest = relative.trim_start_matches('.');
