@@ -114,6 +114,10 @@ def _decorate(function: Any, options: dict[str, bool]) -> Any:
 
 
 def warn_of_copying(function: types.FunctionType, percent: int) -> None:
+    from ._source import GENERATED_SOURCE
+
+    if GENERATED_SOURCE in function.__globals__:
+        return  # `stellate run` made this function, and weighs its copying itself.
     warnings.warn(
         f"calls to `{function.__qualname__}` spend {percent}% of their time copying objects in and "
         "back; move the decorator outward, to the function whose loop makes these calls",

@@ -31,10 +31,21 @@ class NoSource(NamedTuple):
     hint: str
 
 
+# By the code's `id`, since equal code may come from different text.
+_VOUCHED: dict[int, tuple[types.CodeType, Source]] = {}
+
+
+def vouch_for(module: types.CodeType, source: Source) -> None:
+    """Declare the source of the functions in code that no file compiles to as it stands."""
+    _VOUCHED.update({id(code): (code, source) for code in nested_codes(module)})
+
+
 def source_of(function: types.FunctionType) -> Source | NoSource:
     """The text of the file or notebook cell in which the function was defined."""
     code = function.__code__
     path = code.co_filename
+    if id(code) in _VOUCHED:
+        return _VOUCHED[id(code)][1]
     if GENERATED_SOURCE in function.__globals__:
         return Source(path, function.__globals__[GENERATED_SOURCE], "hidden")
     found_text = False
