@@ -10,14 +10,16 @@ const LARGEST_RANK: usize = 8;
 ///
 /// Bit `8 * first + second` of `inside` says that some operand has the earlier axis `first` inside
 /// `second`, and that of `outside` says the opposite. Row-major order wins a conflict. A pair that
-/// nobody has a view on does not stop an axis on its way inwards.
-pub(super) fn axis_order(rank: i64, inside: i64, outside: i64) -> i64 {
+/// nobody has a view on does not stop an axis on its way. Ufuncs insert the axes from the last
+/// to the first, and concatenation, with `from_first`, the other way round.
+pub(super) fn axis_order(rank: i64, inside: i64, outside: i64, from_first: bool) -> i64 {
     let rank = rank as usize;
-    let mut innermost_first = [0; LARGEST_RANK];
-    for (count, axis) in (0..rank).rev().enumerate() {
-        let mut place = count;
-        for candidate in (0..count).rev() {
-            let pair = 1 << (LARGEST_RANK * axis + innermost_first[candidate]);
+    let nth = |count| if from_first { count } else { rank - 1 - count };
+    let mut sorted = [0; LARGEST_RANK];
+    for count in 0..rank {
+        let (axis, mut place) = (nth(count), count);
+        for (candidate, &other) in sorted[..count].iter().enumerate().rev() {
+            let pair = 1 << (LARGEST_RANK * axis.min(other) + axis.max(other));
             if outside & pair != 0 {
                 break;
             }
@@ -25,10 +27,10 @@ pub(super) fn axis_order(rank: i64, inside: i64, outside: i64) -> i64 {
                 place = candidate;
             }
         }
-        innermost_first.copy_within(place..count, place + 1);
-        innermost_first[place] = axis;
+        sorted.copy_within(place..count, place + 1);
+        sorted[place] = axis;
     }
-    (0..rank).map(|place| (place as i64) << (4 * innermost_first[place])).sum()
+    (0..rank).map(|place| ((rank - 1 - nth(place)) as i64) << (4 * sorted[place])).sum()
 }
 
 /// Finds the strides of a view with a new shape, if there is one.
@@ -149,9 +151,10 @@ mod tests {
     #[test]
     fn an_axis_moves_inwards_only_if_nobody_objects() {
         let first_and_second = 1 << 1;
-        assert_eq!(axis_order(2, first_and_second, 0), 0x10);
-        assert_eq!(axis_order(2, first_and_second, first_and_second), 0x01);
+        assert_eq!(axis_order(2, first_and_second, 0, false), 0x10);
+        assert_eq!(axis_order(2, first_and_second, first_and_second, false), 0x01);
         let first_and_third = 1 << 2;
-        assert_eq!(axis_order(3, first_and_third, 0), 0x120);
+        assert_eq!(axis_order(3, first_and_third, 0, false), 0x120);
+        assert_eq!(axis_order(3, first_and_third, 0, true), 0x201);
     }
 }

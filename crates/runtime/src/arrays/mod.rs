@@ -9,7 +9,8 @@ mod reduce;
 mod sort;
 
 crate::natives::natives! {
-    Pure array_axis_order(rank: i64, inside: i64, outside: i64) -> i64 = layout::axis_order;
+    Pure array_axis_order(rank: i64, inside: i64, outside: i64, from_first: bool) -> i64
+        = layout::axis_order;
     Writes array_reshape(layout: *mut u8, rank: i64, old_rank: i64) -> bool = layout::reshape;
     Writes array_copy(target: *mut u8, source: *mut u8, size: i64, rank: i64, layout: *mut u8)
         = layout::copy;

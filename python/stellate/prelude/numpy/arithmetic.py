@@ -22,6 +22,7 @@ from ..intrinsics import (
     wrapping_mul,
     wrapping_sub,
 )
+from . import loops
 from .dispatch import Binary, Unary
 from .elementary import sqrt
 from .elements import box, fit, from_operand, is_less, is_nan
@@ -216,12 +217,12 @@ class power(_WithoutBooleans):
 
     @classmethod
     def _is_hosted(ufunc, cls: Any) -> Any:
-        return cls._kind >= REAL
+        return cls._kind >= REAL and not loops.is_vectorised(cls)
 
     @classmethod
     def _scalar_operator(ufunc, left: Any, right: Any) -> Any:
         cls = ufunc._loop_class(left, right)
-        if cls._kind != REAL or not _has_scalar_code(cls, left, right):
+        if cls._kind != REAL or loops.is_vectorised(cls) or not _has_scalar_code(cls, left, right):
             return ufunc._on_scalars(cls, left, right)
         base, exponent = from_operand(cls, left), from_operand(cls, right)
         if cls is float32:
@@ -256,6 +257,8 @@ class power(_WithoutBooleans):
 
     @staticmethod
     def _apply(cls: Any, base: Any, exponent: Any) -> Any:
+        if cls._kind == REAL:
+            return loops.vectorised("pow", cls, base, exponent)
         if cls._kind == SIGNED:
             message = "Integers to negative integer powers are not allowed."
             check(exponent >= 0, ValueError, message)

@@ -60,16 +60,16 @@ def common_order(rank: int, operands: Any) -> Any:
     """
     if rank < 2 or (rank == 2 and _are_row_major(operands)):
         return row_major(rank)
-    order = elected_order(rank, *order_votes(operands, rank))
+    order = elected_order(rank, *order_votes(operands, rank), False)
     return (*order[:-1], 0) if _are_row_major(operands) else order
 
 
-def elected_order(rank: int, inside: int, outside: int) -> Any:
+def elected_order(rank: int, inside: int, outside: int, from_first: bool) -> Any:
     if rank > LARGEST_RANK:
         unsupported("operations on whole arrays of more than 8 dimensions")
     if rank < 2:
         return row_major(rank)
-    return _unpacked(native.array_axis_order(rank, inside, outside), rank)
+    return _unpacked(native.array_axis_order(rank, inside, outside, from_first), rank)
 
 
 def _are_row_major(operands: Any) -> Any:

@@ -31,12 +31,32 @@ class _Analytic(Unary):
         return True
 
 
-class _OftenLibm(_Analytic):
-    """On most processors NumPy's float64 loop just calls the C library, as a fused loop can."""
+class _Vectorised(_Analytic):
+    """Under `fastmath`, the vector maths library does the work, inside the fused loop."""
 
     @classmethod
     def _is_hosted(ufunc, cls: Any) -> Any:
+        return not loops.is_vectorised(cls)
+
+    @classmethod
+    def _apply(ufunc, cls: Any, a: Any) -> Any:
+        return loops.vectorised(ufunc._name, cls, a)
+
+
+class _OftenLibm(_Vectorised):
+    """On most processors NumPy's float64 loop just calls the C library, as a fused loop can."""
+
+    _libm: Any
+
+    @classmethod
+    def _is_hosted(ufunc, cls: Any) -> Any:
+        if loops.is_vectorised(cls):
+            return False
         return cls is not float64 or not loops.calls_libm(ufunc._name)
+
+    @classmethod
+    def _apply(ufunc, cls: Any, a: Any) -> Any:
+        return loops.vectorised(ufunc._name, cls, a) if loops.is_vectorised(cls) else ufunc._libm(a)
 
 
 class _OfReal(_Analytic):
@@ -165,7 +185,7 @@ class exp(_OftenLibm):
     _name = "exp"
 
     @staticmethod
-    def _apply(cls: Any, a: Any) -> Any:
+    def _libm(a: Any) -> Any:
         return native.exp(a)
 
 
@@ -181,7 +201,7 @@ class log(_OftenLibm):
     _name = "log"
 
     @staticmethod
-    def _apply(cls: Any, a: Any) -> Any:
+    def _libm(a: Any) -> Any:
         return native.log(a)
 
 
@@ -201,7 +221,7 @@ class sin(_OftenLibm):
     _name = "sin"
 
     @staticmethod
-    def _apply(cls: Any, a: Any) -> Any:
+    def _libm(a: Any) -> Any:
         return native.sin(a)
 
 
@@ -209,7 +229,7 @@ class cos(_OftenLibm):
     _name = "cos"
 
     @staticmethod
-    def _apply(cls: Any, a: Any) -> Any:
+    def _libm(a: Any) -> Any:
         return native.cos(a)
 
 
@@ -237,7 +257,7 @@ class cosh(_Analytic):
     _name = "cosh"
 
 
-class tanh(_Analytic):
+class tanh(_Vectorised):
     _name = "tanh"
 
 

@@ -60,7 +60,7 @@ def _join_like(first: Any, pieces: Any, cls: Any, axis: Any) -> Any:
         length += each_type(_length_along, piece, first._shape, along)
         more_inside, more_outside = each_type(_votes, piece, rank)
         inside, outside = inside | more_inside, outside | more_outside
-    order = elected_order(rank, inside, outside)
+    order = elected_order(rank, inside, outside, True)
     result = new_array(cls, replaced(first._shape, along, length), order)
     start = 0
     for piece in pieces:

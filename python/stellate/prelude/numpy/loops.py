@@ -8,7 +8,16 @@ from typing import Any
 
 from stellate import _numpy
 
-from ..intrinsics import get_attribute, machine_ints, native, new_memory, offset, unsupported
+from ..intrinsics import (
+    get_attribute,
+    is_fastmath,
+    machine_ints,
+    native,
+    new_memory,
+    offset,
+    unsupported,
+    vector_maths,
+)
 from .elements import read, write
 from .evaluation import evaluate
 from .expressions import Elements
@@ -25,6 +34,15 @@ def entry(name: str, cls: Any) -> Any:
     if not _numpy.IS_SUPPORTED:
         unsupported("this needs NumPy 2.3 or later")
     return offset(get_attribute(_numpy, name), ENTRY_SIZE * cls._code)
+
+
+def is_vectorised(cls: Any) -> Any:
+    """Whether our own vector maths may stand in for the host's loop."""
+    return is_fastmath() and cls._kind == REAL
+
+
+def vectorised(name: str, cls: Any, *operands: Any) -> Any:
+    return vector_maths(name + "f" if cls._size == 4 else name, *operands)
 
 
 def calls_libm(name: str) -> Any:

@@ -15,8 +15,7 @@ MIRRORS = "numpy"
 
 
 class matrix(Subarray):
-    """Has the operators and indexing. Of NumPy's functions, `array`, `asarray`, `dot`, `norm`,
-    `inv` and the ufuncs take one. It cannot be made from a string."""
+    """Only operators, ufuncs, `array`, `asarray`, `dot`, `norm` and `inv` take one."""
 
     _description = "a numpy.matrix; use its attribute `A`"
     _array: Any

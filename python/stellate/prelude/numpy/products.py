@@ -120,7 +120,7 @@ def _for_blas(vector: Any, cls: Any) -> Any:
 def _stored(factor: Any, cls: Any) -> Any:
     if type(factor) is Elements and factor._cls is cls:
         return factor
-    return elements_of(evaluate(factor, cls, factor._order()))
+    return elements_of(evaluate(factor, cls, factor._order() if factor._cls is cls else None))
 
 
 def _inner(cls: Any, left: Any, right: Any) -> Any:

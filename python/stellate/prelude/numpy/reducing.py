@@ -8,7 +8,7 @@ from typing import Any
 
 from ..intrinsics import check, each_type, forget, machine_ints, native, offset, unsupported
 from . import loops
-from .arithmetic import add, divide
+from .arithmetic import add, divide, multiply
 from .axes import all_removed, all_replaced, as_axes, as_axis, picked, product, repeated
 from .conversion import as_operand, resolve
 from .elements import box, cast, from_assigned, read
@@ -34,7 +34,7 @@ def _reduce(ufunc: Any, source: Any, axis: Any, dtype: Any, keepdims: bool, init
     if ufunc._input_class(cls) is not cls or ufunc._output_class(cls) is not cls:
         unsupported("this reduction by numpy." + ufunc._name)
     shape = source._shape
-    axes = as_axes(None if len(shape) == 0 else axis, len(shape))
+    axes = _reduced_axes(axis, len(shape))
     if len(axes) > 1 and not ufunc._is_commutative:
         raise ValueError(
             "reduction operation '" + ufunc._name + "' is not reorderable, so at most one axis "
@@ -51,6 +51,13 @@ def _reduce(ufunc: Any, source: Any, axis: Any, dtype: Any, keepdims: bool, init
         return totals
     strides = all_removed(totals._strides, axes)
     return view(totals, 0, all_removed(shape, axes), (cls._size,) if len(strides) == 1 else strides)
+
+
+def _reduced_axes(axis: Any, rank: int) -> Any:
+    if rank == 0 and is_scalar(axis):
+        # A scalar may be reduced along the axis that a vector would have.
+        return () if axis == 0 or axis == -1 else as_axes(axis, 0)
+    return as_axes(axis, rank)
 
 
 def _start(ufunc: Any, cls: Any, initial: Any) -> Any:
@@ -172,5 +179,10 @@ def _accumulate_lane(source: Any, target: Any, ufunc: Any) -> None:
     total = cast(cls, source._cls, source._get((0,), False))
     target._set((0,), False, total)
     for position in range(1, source._shape[0]):
-        total = _include((ufunc, cls, source, False), (position,), total)
+        if ufunc is multiply and source._shape[0] > 2:
+            # The host's loop sees its operands overlap, and falls back on unfused arithmetic.
+            value = cast(cls, source._cls, source._get((position,), False))
+            total = multiply._apply(cls, total, value)
+        else:
+            total = _include((ufunc, cls, source, False), (position,), total)
         target._set((position,), False, total)

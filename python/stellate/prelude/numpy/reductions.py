@@ -15,7 +15,7 @@ from .logic import isnan, logical_and, logical_or, not_equal
 from .reducing import accumulate, divided, reduce
 from .scalars import float64, int64
 from .selection import where
-from .shapes import ravel
+from .shapes import atleast_1d, ravel
 
 MIRRORS = "numpy"
 
@@ -114,13 +114,13 @@ def _without_nans(array: Any) -> Any:
 def cumsum(a: Any, axis: Any = None, dtype: Any = None) -> Any:
     if axis is None:
         return each_type(accumulate, add, ravel(a), 0, dtype)
-    return each_type(accumulate, add, as_array(a), axis, dtype)
+    return each_type(accumulate, add, atleast_1d(a), axis, dtype)
 
 
 def cumprod(a: Any, axis: Any = None, dtype: Any = None) -> Any:
     if axis is None:
         return each_type(accumulate, multiply, ravel(a), 0, dtype)
-    return each_type(accumulate, multiply, as_array(a), axis, dtype)
+    return each_type(accumulate, multiply, atleast_1d(a), axis, dtype)
 
 
 def argmax(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
@@ -134,6 +134,8 @@ def argmin(a: Any, axis: Any = None, *, keepdims: bool = False) -> Any:
 def _find_extremes(array: Any, axis: Any, keepdims: bool, name: str) -> Any:
     rank = len(array._shape)
     message = "attempt to get " + name + " of an empty sequence"
+    if rank == 0 and axis is not None:
+        as_axis(axis, 1)
     if axis is None or rank == 0:
         line = array if rank == 1 else ravel(array)
         check(len(line) > 0, ValueError, message)
