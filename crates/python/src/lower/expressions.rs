@@ -38,7 +38,10 @@ impl<'a> Lowerer<'a> {
             Expr::StringLiteral(string) => this.string_literal(string.value.to_str()),
             Expr::FString(string) => this.f_string(string),
             Expr::TString(_) => this.refuse("a template string", "use an f-string"),
-            Expr::BytesLiteral(_) => this.refuse("`bytes`", "use a `str`, or a list of `int`"),
+            Expr::BytesLiteral(bytes) => {
+                let text = this.graph.string(&bytes.value.bytes().map(char::from).collect::<String>());
+                this.graph.call_library("byte_strings.from_text", &[text])
+            }
             Expr::Attribute(attribute) => {
                 let (object, name) = this.attribute_operands(attribute);
                 this.graph.value(Op::Attr(object, name))
