@@ -12,7 +12,7 @@ from typing import Any
 # The module of this package whose `ADAPTERS` covers the classes whose full names start so.
 _PROVIDERS = {
     "_streams": ("numpy.random.",),
-    "_arrays": ("numpy.matrix", "numpy.object_arrays."),
+    "_arrays": ("numpy.matrix", "numpy.vectorize", "numpy.lib.", "numpy.object_", "numpy.index_"),
     "_cffi": ("cffi.", "_cffi_backend.", "stellate._cffi.", "c_calls.cffi_objects."),
     "_cfunctions": ("ctypes.", "_ctypes.", "numpy._core._internal.", "cython.", "c_calls."),
     "_interpreter": ("stellate._interpreter.",),

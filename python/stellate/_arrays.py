@@ -1,4 +1,4 @@
-"""How `numpy.matrix` and arrays of objects cross into compiled code."""
+"""How matrices, arrays of objects and NumPy's helper objects cross into compiled code."""
 
 from __future__ import annotations
 
@@ -11,6 +11,12 @@ from ._adapters import Adapter
 
 OWNER = "numpy.object_arrays.ObjectArray"
 VIEW = "numpy.object_arrays.ObjectView"
+INDEX_TRICKS = {
+    "MGridClass": "DenseGrid",
+    "OGridClass": "OpenGrid",
+    "RClass": "RowJoiner",
+    "CClass": "ColumnJoiner",
+}
 
 
 class Matrix(Adapter):
@@ -68,10 +74,43 @@ class Objects(Adapter):
         return issubclass(np.ndarray, base)
 
 
+class Stateless(Adapter):
+    def __init__(self, stand_in: str) -> None:
+        self.stand_in = stand_in
+
+    def describe(self, value: Any) -> tuple[str | None, Any] | None:
+        return self.stand_in, None
+
+
+class Vectorized(Adapter):
+    names = ("_function", "_dtype")
+
+    def describe(self, value: Any) -> tuple[str | None, Any] | None:
+        is_plain = not (value.excluded or value.cache or value.signature)
+        return (None, None) if is_plain and len(value.otypes or "?") == 1 else None
+
+    def field(self, value: Any, name: str) -> Any:
+        if name == "_function":
+            return value.pyfunc
+        return None if value.otypes is None else np.dtype(value.otypes[0])
+
+    def create(self, cls: Any, variant: Any, fields: dict[str, Any]) -> Any:
+        dtype = fields["_dtype"]
+        return np.vectorize(fields["_function"], None if dtype is None else [dtype])
+
+
 def owner_of(array: Any) -> Any:
     while getattr(array, "base", None) is not None:
         array = array.base
     return array
 
 
-ADAPTERS = {"numpy.matrix": Matrix(), OWNER: Objects(), VIEW: Objects()}
+ADAPTERS: dict[str, Adapter] = {
+    "numpy.matrix": Matrix(),
+    "numpy.vectorize": Vectorized(),
+    OWNER: Objects(),
+    VIEW: Objects(),
+}
+for real, stand_in in INDEX_TRICKS.items():
+    adapter = Stateless(f"numpy.index_tricks.{stand_in}")
+    ADAPTERS[f"numpy.lib._index_tricks_impl.{real}"] = ADAPTERS[adapter.stand_in] = adapter

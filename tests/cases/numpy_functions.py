@@ -118,3 +118,26 @@ def into(v, counts, out):
 
 def case_ufuncs_with_out_and_their_methods():
     return into, (LINE, COUNTS, np.zeros(11))
+
+
+def grids(shape, n):
+    ranges = np.mgrid[-1:1:3j, 0:n], np.ogrid[:n, 1:7:2], np.r_[0, 1:n, 0.5], np.c_[[1, 2], [3, 4]]
+    return ranges, np.zeros(shape), np.ones([n, 2]), np.indices((2, n)), list(np.ndindex(2, n))
+
+
+def case_grids_and_shapes_from_lists():
+    return grids, ([2, 3], 3)
+
+
+def ramp(x, floor):
+    return x if x > floor else 0
+
+
+def calculus(v, m):
+    slopes = np.gradient(m, 0.1), np.trapezoid(v, dx=0.5), np.diff(v, prepend=0)
+    pieces = np.select([v > 1, v > 0], [1, v], -1), np.vectorize(ramp)(m.T, v[:5])
+    return slopes, pieces, np.polyval([1, 0.5, 2], v), np.cov(m), np.kron(v[:2], v[:3])
+
+
+def case_calculus_and_piecewise_functions():
+    return calculus, (LINE, GRID)

@@ -7,6 +7,7 @@ from numpy.exceptions import AxisError
 from .. import support
 from ..intrinsics import (
     check,
+    each_type,
     is_instance,
     is_known,
     is_packed,
@@ -15,6 +16,8 @@ from ..intrinsics import (
     select,
     unsupported,
 )
+from .array import ndarray
+from .kinds import is_sequence
 
 
 def both(first: bool, second: bool) -> bool:
@@ -47,6 +50,13 @@ def backwards(items: Any) -> Any:
 def padded(items: Any, rank: int, filler: Any) -> Any:
     """The items as the last of `rank` axes, which is how broadcasting aligns them."""
     return repeated(filler, rank - len(items)) + items
+
+
+def mapped(function: Any, items: Any, *arguments: Any) -> Any:
+    """`function(item, *arguments)` for each item of a tuple, each with its own type."""
+    if len(items) == 0:
+        return ()
+    return (each_type(function, items[0], *arguments), *mapped(function, items[1:], *arguments))
 
 
 def picked(items: Any, axes: Any) -> Any:
@@ -135,9 +145,20 @@ def as_words(value: Any) -> Any:
     if is_tuple(value):
         items = items_of(value)
         return () if len(items) == 0 else (support.index(items[0]), *as_words(items[1:]))
-    if is_instance(value, (list, tuple)):
-        unsupported("the rank of an array must be known: write a tuple in place of this {}", value)
-    return (support.index(value),)
+    if not has_length(value):
+        return (support.index(value),)
+    if not is_known(len(value)):
+        unsupported("the number of axes must be known: write a tuple display, not a {}", value)
+    return first_words(value, len(value))
+
+
+def has_length(value: Any) -> Any:
+    return value.ndim > 0 if is_instance(value, ndarray) else is_sequence(value)
+
+
+@machine_ints
+def first_words(items: Any, count: int) -> Any:
+    return () if count == 0 else (*first_words(items, count - 1), support.index(items[count - 1]))
 
 
 @machine_ints

@@ -18,7 +18,7 @@ from ..intrinsics import (
 )
 from .arithmetic import add, multiply, power, subtract
 from .array import ndarray
-from .axes import ascending, padded, repeated, replaced
+from .axes import ascending, mapped, padded, repeated, replaced
 from .conversion import as_array, as_operand, converted, names_objects, resolve, unwrapped
 from .elementary import floor
 from .elements import TWO_TO_63, cast, nan, unbox
@@ -34,7 +34,7 @@ from .kinds import (
     is_scalar,
     promote,
 )
-from .layout import as_shape, is_contiguous, named_order, new_array, order_like, view
+from .layout import as_any_shape, as_shape, is_contiguous, named_order, new_array, order_like, view
 from .object_arrays import Objects, repeated_object
 from .scalars import float64, int64
 from .shapes import atleast_1d, broadcast_to, diagonal, ravel
@@ -44,11 +44,10 @@ MIRRORS = "numpy"
 
 @takes_deferred
 def zeros(shape: Any, dtype: Any = None, order: str = "C") -> Any:
-    return each_type(_zeros, shape, dtype, order)
+    return each_type(_zeros, each_type(as_any_shape, shape), dtype, order)
 
 
-def _zeros(shape: Any, dtype: Any, order: str) -> Any:
-    lengths = as_shape(shape)
+def _zeros(lengths: Any, dtype: Any, order: str) -> Any:
     if names_objects(dtype):
         return repeated_object(0, lengths)
     return new_array(resolve(dtype), lengths, named_order(order, len(lengths)))
@@ -68,7 +67,7 @@ def ones(shape: Any, dtype: Any = None, order: str = "C") -> Any:
 def full(shape: Any, fill_value: Any, dtype: Any = None, order: str = "C") -> Any:
     if names_objects(dtype) or (dtype is None and fill_value is None):
         return repeated_object(fill_value, as_shape(shape))
-    return each_type(_full, shape, as_operand(fill_value), dtype, order)
+    return each_type(_full, each_type(as_any_shape, shape), as_operand(fill_value), dtype, order)
 
 
 def _full(shape: Any, value: Any, dtype: Any, order: str) -> Any:
@@ -310,17 +309,9 @@ def _resize(line: Any, shape: Any) -> Any:
 def meshgrid(*xi: Any, indexing: str = "xy") -> Any:
     if indexing != "xy" and indexing != "ij":
         raise ValueError("Valid values for `indexing` are 'xy' and 'ij'.")
-    lines = _lines(xi)
+    lines = mapped(ravel, xi)
     swap = indexing == "xy" and len(xi) > 1
-    return _grids(lines, _swapped(_lengths(lines), swap), _swapped(ascending(len(xi)), swap))
-
-
-def _lines(values: Any) -> Any:
-    return () if len(values) == 0 else (ravel(values[0]), *_lines(values[1:]))
-
-
-def _lengths(lines: Any) -> Any:
-    return () if len(lines) == 0 else (len(lines[0]), *_lengths(lines[1:]))
+    return _grids(lines, _swapped(mapped(len, lines), swap), _swapped(ascending(len(xi)), swap))
 
 
 def _swapped(items: Any, swap: bool) -> Any:

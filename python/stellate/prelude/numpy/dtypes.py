@@ -3,6 +3,8 @@
 from typing import Any
 
 from ..intrinsics import (
+    any_foreign,
+    call_host,
     is_instance,
     is_known,
     is_subclass,
@@ -189,9 +191,15 @@ class errstate:
         pass
 
 
+def seterr(**modes: Any) -> Any:
+    """The only modes are "ignore" and "warn". The result can only be held."""
+    _require_silent(keyword_items(modes))
+    return call_host("nothing", any_foreign(), "numpy.seterr", **modes)
+
+
 def _require_silent(modes: Any) -> None:
     if len(modes) > 0:
         mode = modes[0][1]
         if mode is not None and not (is_known(mode) and (mode == "ignore" or mode == "warn")):
-            unsupported("numpy.errstate with a mode other than 'ignore' or 'warn'")
+            unsupported("a mode for NumPy's errors other than 'ignore' or 'warn'")
         _require_silent(modes[1:])

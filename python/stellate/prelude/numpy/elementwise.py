@@ -5,28 +5,31 @@ from typing import Any
 from .. import support
 from ..intrinsics import check, each_type, is_instance, select, takes_deferred, unsupported
 from .arithmetic import divide, maximum, minimum, multiply, positive, subtract
-from .axes import are_equal, as_axis
+from .axes import are_equal, as_axis, replaced
 from .broadcasting import broadcast_shape
 from .conversion import as_array, as_operand
 from .dispatch import Ufunc, deliver
 from .dtypes import finfo, iinfo
-from .elementary import arctan2, rint
+from .elementary import arctan2, copysign, rint, trunc
 from .elements import is_less, is_nan
 from .expressions import Applied, Expression, as_expression, deferred, forced
+from .joining import concatenate
 from .kinds import (
     BOOLEAN,
     COMPLEX,
     REAL,
     class_of,
     common_class,
+    inexact_class,
     is_integral,
     is_scalar,
     is_weak,
 )
-from .logic import equal, isfinite, isnan, less_equal, not_equal
+from .logic import equal, isfinite, isinf, isnan, less_equal, not_equal
 from .reductions import all
 from .scalars import float64, generic
 from .selection import where
+from .shapes import broadcast_to
 from .views import part
 
 MIRRORS = "numpy"
@@ -123,6 +126,16 @@ def _round(operand: Any, decimals: int) -> Any:
     return forced(multiply(rint(divide(values, scale)), scale)).astype(cls, copy=False)
 
 
+def modf(x: Any, /) -> Any:
+    return each_type(_modf, as_array(x))
+
+
+def _modf(array: Any) -> Any:
+    values = as_array(array, inexact_class(array._cls))
+    whole = trunc(values)
+    return copysign(where(isinf(values), values._cls(0), values - whole), values), whole
+
+
 def real(val: Any) -> Any:
     return as_operand(val).real
 
@@ -189,9 +202,20 @@ def isscalar(element: Any) -> bool:
     return is_instance(element, (int, float, complex, str, generic))
 
 
-def diff(a: Any, n: int = 1, axis: int = -1) -> Any:
+def diff(a: Any, n: int = 1, axis: int = -1, prepend: Any = None, append: Any = None) -> Any:
     check(n >= 0, ValueError, "order must be non-negative but got {}", n)
-    return each_type(_diff, as_array(a), n, axis)
+    array = as_array(a)
+    if prepend is not None and n > 0:
+        array = concatenate((each_type(_border, array, as_array(prepend), axis), array), axis)
+    if append is not None and n > 0:
+        array = concatenate((array, each_type(_border, array, as_array(append), axis)), axis)
+    return each_type(_diff, array, n, axis)
+
+
+def _border(array: Any, values: Any, axis: int) -> Any:
+    if len(values._shape) > 0:
+        return values
+    return broadcast_to(values, replaced(array._shape, as_axis(axis, len(array._shape)), 1))
 
 
 def _diff(array: Any, order: int, axis: int) -> Any:

@@ -12,7 +12,7 @@ from ..intrinsics import (
     takes_deferred,
     unsupported,
 )
-from .axes import are_equal, as_axis, as_words, is_tuple, padded, repeated, replaced
+from .axes import are_equal, as_axis, as_words, is_tuple, mapped, padded, repeated, replaced
 from .broadcasting import elected_order, order_votes
 from .conversion import as_array
 from .creation import arange, zeros_like
@@ -39,10 +39,7 @@ def concatenate(arrays: Any, /, axis: Any = 0) -> Any:
 def _prepared(prepare: Any, pieces: Any, *arguments: Any) -> Any:
     if not is_tuple(pieces):
         return [prepare(piece, *arguments) for piece in pieces]
-    items = items_of(pieces)
-    if len(items) == 0:
-        return ()
-    return (prepare(items[0], *arguments), *_prepared(prepare, items[1:], *arguments))
+    return mapped(prepare, items_of(pieces), *arguments)
 
 
 def _join(pieces: Any, axis: Any) -> Any:
@@ -126,6 +123,16 @@ def column_stack(tup: Any) -> Any:
 def _as_columns(value: Any) -> Any:
     array = as_array(value)
     return atleast_2d(array).T if array.ndim < 2 else array
+
+
+@takes_deferred
+def dstack(tup: Any) -> Any:
+    return _join(_prepared(_with_depth, tup), 2)
+
+
+def _with_depth(value: Any) -> Any:
+    array = atleast_2d(value)
+    return array[:, :, None] if array.ndim == 2 else array
 
 
 @takes_deferred

@@ -22,7 +22,18 @@ from ..intrinsics import (
 )
 from ..support import WORD_MAX
 from .array import ndarray
-from .axes import as_words, ascending, backwards, both, either, increased, product
+from .axes import (
+    as_words,
+    ascending,
+    backwards,
+    both,
+    either,
+    first_words,
+    has_length,
+    increased,
+    is_tuple,
+    product,
+)
 from .elements import TWO_TO_63
 
 # Loops along an axis are written out if its length is known and at most this.
@@ -50,6 +61,17 @@ def as_shape(value: Any) -> Any:
     shape = as_words(value)
     _require_natural(shape)
     return shape
+
+
+def as_any_shape(value: Any) -> Any:
+    """`as_shape`, or for a sequence of unknown length a union of shapes with one to three axes."""
+    if is_tuple(value) or not has_length(value) or is_known(len(value)):
+        return as_shape(value)
+    message = "a shape whose length is unknown to the compiler must have one to three items"
+    check(1 <= len(value) <= 3, NotImplementedError, message)
+    if len(value) == 1:
+        return as_shape(first_words(value, 1))
+    return as_shape(first_words(value, 2)) if len(value) == 2 else as_shape(first_words(value, 3))
 
 
 def _require_natural(shape: Any) -> None:

@@ -10,19 +10,19 @@ from ..intrinsics import (
     is_instance,
     is_known,
     machine_ints,
-    select,
     takes_deferred,
     unsupported,
 )
+from ..intrinsics import select as pick
 from .array import ndarray
-from .axes import as_axis, repeated
+from .axes import as_axis, is_tuple, mapped, repeated
 from .broadcasting import broadcast_shape
 from .conversion import as_array, as_operand
 from .creation import arange, ones
 from .dispatch import Ufunc
 from .evaluation import assign, fold
 from .expressions import Applied, Expression, as_expression, elements_of
-from .kinds import COMPLEX, REAL, class_of, common_class, is_scalar, is_sequence
+from .kinds import COMPLEX, REAL, class_of, common_class, is_scalar, is_sequence, is_weak
 from .layout import as_shape, new_array, size_of
 from .reducing import count_true
 from .scalars import bool_, int64
@@ -37,8 +37,8 @@ class _Choice(Ufunc):
     @staticmethod
     def _apply(cls: Any, condition: bool, a: Any, b: Any) -> Any:
         if cls._kind == COMPLEX:
-            return select(condition, a[0], b[0]), select(condition, a[1], b[1])
-        return select(condition, a, b)
+            return pick(condition, a[0], b[0]), pick(condition, a[1], b[1])
+        return pick(condition, a, b)
 
 
 @takes_deferred
@@ -59,6 +59,38 @@ def _where(condition: Any, x: Any, y: Any) -> Any:
     operands = as_expression(condition), as_expression(x), as_expression(y)
     shape = broadcast_shape(operands[0]._shape, operands[1]._shape)
     return Applied(_Choice, cls, broadcast_shape(shape, operands[2]._shape), operands)
+
+
+@takes_deferred
+def select(condlist: Any, choicelist: Any, default: Any = 0) -> Any:
+    """The lists are displays or tuples."""
+    if not is_tuple(condlist) or not is_tuple(choicelist):
+        unsupported("numpy.select of lists whose length is unknown to the compiler")
+    message = "list of cases must be same length as list of conditions"
+    check(len(condlist) == len(choicelist), ValueError, message)
+    check(len(condlist) > 0, ValueError, "select with an empty condition list is not possible")
+    model = _widest(mapped(as_operand, (*choicelist, default)))
+    return _selected(class_of(model), condlist, choicelist, default).copy()
+
+
+def _widest(operands: Any) -> Any:
+    """A number that promotes as all of these do together."""
+    if len(operands) == 1:
+        return operands[0]
+    rest = _widest(operands[1:])
+    zero = common_class(operands[0], rest)(0)
+    return zero.item() if is_weak(operands[0]) and is_weak(rest) else zero
+
+
+def _selected(cls: Any, conditions: Any, choices: Any, default: Any) -> Any:
+    if len(conditions) == 0:
+        return as_array(default).astype(cls)
+    condition = as_array(conditions[0])
+    check(
+        condition._cls is bool_, TypeError, "invalid entry in condlist: should be boolean ndarray"
+    )
+    otherwise = _selected(cls, conditions[1:], choices[1:], default)
+    return where(condition, as_array(as_array(choices[0]), cls), otherwise)
 
 
 def putmask(a: Any, /, mask: Any, values: Any) -> None:

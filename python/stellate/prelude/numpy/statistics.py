@@ -3,17 +3,17 @@
 from typing import Any
 
 from .. import support
-from ..intrinsics import check, each_type, is_instance, unsupported
+from ..intrinsics import check, each_type, is_instance, takes_deferred, unsupported
 from .arithmetic import add, maximum, multiply, square
 from .array import ndarray
-from .axes import are_equal, as_axes, as_axis, picked, product, repeated, replaced
+from .axes import all_removed, are_equal, as_axes, as_axis, picked, product, repeated, replaced
 from .conversion import as_array
 from .creation import linspace
 from .elementary import sqrt
 from .elementwise import diff
 from .hosted import computed_like
 from .kinds import BOOLEAN, COMPLEX, REAL, common_class, is_scalar, is_sequence, promote
-from .layout import new_array
+from .layout import as_shape, new_array
 from .logic import isfinite, isnan
 from .reducing import divided, reduce
 from .reductions import any, max, mean, min, sum
@@ -89,20 +89,22 @@ def _median(array: Any) -> Any:
     return where(isnan(last), last, middle)[()]
 
 
-def percentile(a: Any, q: Any) -> Any:
-    """Of all the elements. It runs in the interpreter."""
-    return each_type(_quantiles, "percentile", as_array(a), q)
+def percentile(a: Any, q: Any, axis: Any = None) -> Any:
+    """Of float64 or int64. It runs in the interpreter."""
+    return each_type(_quantiles, "percentile", as_array(a), as_array(q), axis)
 
 
-def quantile(a: Any, q: Any) -> Any:
-    """Of all the elements. It runs in the interpreter."""
-    return each_type(_quantiles, "quantile", as_array(a), q)
+def quantile(a: Any, q: Any, axis: Any = None) -> Any:
+    """Of float64. It runs in the interpreter."""
+    return each_type(_quantiles, "quantile", as_array(a), as_array(q), axis)
 
 
-def _quantiles(name: str, array: Any, fractions: Any) -> Any:
+def _quantiles(name: str, array: Any, fractions: Any, axis: Any) -> Any:
     if array._cls is not float64 and (array._cls is not int64 or name == "quantile"):
         unsupported("numpy." + name + " of this dtype; convert the array to float64")
-    return computed_like(new_array(float64, as_array(fractions)._shape), name, array, fractions)[()]
+    shape = fractions._shape + all_removed(array._shape, as_axes(axis, len(array._shape)))
+    result = computed_like(new_array(float64, shape), name, array, fractions, axis)
+    return result[()] if len(shape) == 0 else result
 
 
 def cov(m: Any, y: Any = None) -> Any:
@@ -167,6 +169,28 @@ def histogram(
     if density:
         return counts / as_array(diff(edges), float64) / sum(counts), edges
     return counts, edges
+
+
+@takes_deferred
+def histogram2d(
+    x: Any, y: Any, bins: Any = 10, range: Any = None, density: Any = None, weights: Any = None
+) -> Any:
+    """Of float64 values, with one count of bins or a pair. It runs in the interpreter."""
+    counts = as_shape(bins)
+    rows, columns = counts[0], counts[-1]
+    if len(counts) > 2:
+        unsupported("numpy.histogram2d with the edges of bins")
+    edges = new_array(float64, (rows + 1,)), new_array(float64, (columns + 1,))
+    results = (new_array(float64, (rows, columns)), *edges)
+    points = each_type(_as_doubles, as_array(x)), each_type(_as_doubles, as_array(y))
+    amounts = None if weights is None else as_array(weights)
+    return computed_like(results, "histogram2d", *points, (rows, columns), range, density, amounts)
+
+
+def _as_doubles(array: Any) -> Any:
+    if array._cls._kind >= REAL and array._cls is not float64:
+        unsupported("numpy.histogram2d of this dtype; convert the arrays to float64")
+    return array
 
 
 def _histogram(values: Any, bins: Any, limits: Any, weights: Any) -> Any:

@@ -69,7 +69,7 @@ def _loaded(memory: Any, count: int) -> Any:
 def raveled(array: Any, order: str = "C") -> Any:
     """A contiguous line of the elements, which is a view only if they already lie so."""
     if order != "C" and len(array._shape) > 1:
-        return raveled(permuted(array, _outermost_first(order_like(array, order))))
+        return raveled(permuted(array, outermost_first(order_like(array, order))))
     if len(array._shape) == 1 and has_unit_stride(array._cls, array._strides):
         return view(array, 0, array._shape, array._strides)
     if is_contiguous(array, "C"):
@@ -83,10 +83,10 @@ def flattened(array: Any, order: str) -> Any:
 
 
 @machine_ints
-def _outermost_first(order: Any, axis: int = 0) -> Any:
+def outermost_first(order: Any, axis: int = 0) -> Any:
     if axis == len(order):
         return order
-    return replaced(_outermost_first(order, axis + 1), len(order) - 1 - order[axis], axis)
+    return replaced(outermost_first(order, axis + 1), len(order) - 1 - order[axis], axis)
 
 
 def reshaped_in(array: Any, shape: Any, order: str) -> Any:
