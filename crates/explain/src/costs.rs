@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use cranelift_entity::{EntityRef, EntitySet, SecondaryMap};
+use cranelift_entity::{EntityRef, EntitySet};
 use rustc_hash::FxHashMap;
 use stellate_diagnostics::Origin;
 use stellate_ir::{
@@ -11,8 +11,8 @@ use stellate_ir::{
     Operand, Type, Value, doomed_blocks,
 };
 
-/// For each path and line: the deepest nesting of loops in which it costs something, and what.
-pub(crate) type Costs = FxHashMap<(String, u32), (u32, BTreeSet<Cost>)>;
+/// By path and line.
+pub(crate) type Costs = FxHashMap<(String, u32), BTreeSet<Cost>>;
 
 /// The dearest come first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,27 +51,22 @@ pub(crate) fn by_line(module: &Module, exception_names: &[String]) -> Costs {
         reaches_interpreter: reaching_interpreter(module, &calls),
     };
     let mut costs = Costs::default();
-    let mut depth_at_entry: SecondaryMap<FuncId, u32> = SecondaryMap::new();
+    let mut called_in_loop = EntitySet::new();
     for component in calls.components.iter().rev() {
-        // Recursion counts as one loop.
-        let deepest = component.iter().map(|&id| depth_at_entry[id]).max().unwrap_or(0);
-        let around = deepest + u32::from(calls.is_recursive(component[0]));
+        // Recursion counts as a loop.
+        let repeats = calls.is_recursive(component[0]) || called_in_loop.contains(component[0]);
         for &id in component {
             let function = &module.functions[id];
             let tags = class_tags(function);
-            for (loops, inst) in usual_instructions(function) {
-                let depth = around + loops;
+            for inst in repeated_instructions(function, repeats) {
                 if let Op::Call(callee, _) = inst.op {
-                    depth_at_entry[callee] = depth_at_entry[callee].max(depth);
+                    called_in_loop.insert(callee);
                 }
-                if depth > 0
-                    && let Some((user, through)) = survey.user_location(inst.loc)
+                if let Some((user, through)) = survey.user_location(inst.loc)
                     && let Some(cost) = survey.cost(&inst.op, through, &tags)
                 {
                     let key = (user.position.file.path.clone(), user.position.line());
-                    let (deepest, on_line) = costs.entry(key).or_default();
-                    *deepest = depth.max(*deepest);
-                    on_line.insert(cost);
+                    costs.entry(key).or_default().insert(cost);
                 }
             }
         }
@@ -79,16 +74,13 @@ pub(crate) fn by_line(module: &Module, exception_names: &[String]) -> Costs {
     costs
 }
 
-/// The instructions that are not on the way to an exception, each with the loops around it.
-fn usual_instructions(function: &Function) -> Vec<(u32, &Inst)> {
+/// The instructions in loops, or all if the function `repeats`, but for those that lead to an error.
+fn repeated_instructions(function: &Function, repeats: bool) -> Vec<&Inst> {
     let flow = Flow::new(function);
     let doomed = doomed_blocks(function, &flow.cfg);
-    let blocks = flow.cfg.order.iter().filter(|block| !doomed[block.index()]);
-    let nested = blocks.flat_map(|&block| {
-        let loops = flow.loops.around(block).count() as u32;
-        function.blocks[block].insts.iter().map(move |inst| (loops, inst))
-    });
-    nested.collect()
+    let usual = flow.cfg.order.iter().filter(|block| !doomed[block.index()]);
+    let repeated = usual.filter(|&&block| repeats || flow.loops.innermost(block).is_some());
+    repeated.flat_map(|&block| &function.blocks[block].insts).collect()
 }
 
 fn class_tags(function: &Function) -> EntitySet<Value> {

@@ -32,8 +32,6 @@ struct Line {
     text: String,
     /// As in `t: int | float`.
     types: Vec<String>,
-    /// How many loops are around its costs, those of callers included.
-    depth: u32,
     costs: BTreeSet<Cost>,
 }
 
@@ -91,10 +89,10 @@ impl Listing {
         let source = file.text[start..].lines().zip(file.line(span.start)..=file.line(span.end));
         let margin = file.text[start..].bytes().take_while(|&byte| byte == b' ').count();
         let lines = source.map(|(text, number)| {
-            let (depth, costs) = costs.remove(&(file.path.clone(), number)).unwrap_or_default();
+            let costs = costs.remove(&(file.path.clone(), number)).unwrap_or_default();
             let indent = text.bytes().take(margin).take_while(|&byte| byte == b' ').count();
             let types = types.remove(&number).unwrap_or_default();
-            Line { number, text: text[indent..].to_owned(), types, depth, costs }
+            Line { number, text: text[indent..].to_owned(), types, costs }
         });
         Self { path: file.path.clone(), signatures, lines: lines.collect() }
     }

@@ -67,10 +67,8 @@ impl Line {
         }
         if let Some(dearest) = self.costs.first() {
             let role = if *dearest < Cost::Dispatch { Role::Major } else { Role::Minor };
-            let loops =
-                if self.depth == 1 { "a loop".into() } else { format!("{} loops", self.depth) };
             let costs: Vec<_> = self.costs.iter().map(Cost::to_string).collect();
-            rows.push((role, format!("      | {indent}  ! in {loops}: {}", costs.join(", "))));
+            rows.push((role, format!("      | {indent}  ! in a loop: {}", costs.join(", "))));
         }
     }
 }
