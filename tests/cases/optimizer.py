@@ -220,3 +220,18 @@ def churn(values, rounds):
 
 def case_indexed_buffers_survive_collection():
     return churn, (list(range(300)), 60)
+
+
+def guarded_overrun(source, target):
+    reached = -1
+    try:
+        for i in range(len(source)):
+            target[i] = source[i - 1] * 2
+            reached = i
+    except IndexError as error:
+        return reached, str(error)
+    return reached, ""
+
+
+def case_a_loop_inside_try_fails_in_its_turn():
+    return guarded_overrun, (list(range(20000)), [0] * 17000)

@@ -19,7 +19,13 @@ pub struct Exits {
     /// Records a site and unwinds, by the count of numbers that it takes after the site.
     report: [Option<Label>; 4],
     /// Records a site for one `Catch`, and goes on to its handler.
-    handled: Vec<(Label, Vec<Val>, (Label, Vec<Val>))>,
+    handled: Vec<Handled>,
+}
+
+struct Handled {
+    label: Label,
+    numbers: Vec<Val>,
+    handler: (Label, Vec<Val>),
 }
 
 impl FunctionWriter<'_, '_> {
@@ -107,7 +113,7 @@ impl FunctionWriter<'_, '_> {
         numbers.insert(0, Val::word(site as i64));
         if let Some(handler) = handler {
             let label = self.b.block(&[]);
-            self.exits.handled.push((label, numbers, handler));
+            self.exits.handled.push(Handled { label, numbers, handler });
             return (label, Vec::new());
         }
         let report = &mut self.exits.report[numbers.len() - 1];
@@ -119,7 +125,9 @@ impl FunctionWriter<'_, '_> {
     }
 
     pub fn write_exits(&mut self) {
-        for (label, numbers, (handler, args)) in std::mem::take(&mut self.exits.handled) {
+        for Handled { label, numbers, handler: (handler, args) } in
+            std::mem::take(&mut self.exits.handled)
+        {
             self.b.enter(label);
             self.report(numbers);
             self.b.jump((handler, &args));

@@ -3,7 +3,9 @@
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
-use stellate_ir::{Block, BlockData, Function, Inst, Op, Operand, Target, Terminator, Type, Value};
+use stellate_ir::{
+    Block, BlockData, Flow, Function, Inst, Op, Operand, Target, Terminator, Type, Value,
+};
 
 /// Values that other operands are to replace.
 #[derive(Default)]
@@ -151,6 +153,15 @@ pub fn size<'a>(blocks: impl IntoIterator<Item = &'a BlockData>) -> usize {
         _ => 1,
     };
     blocks.into_iter().map(|block| 1 + block.insts.iter().map(cost).sum::<usize>()).sum()
+}
+
+/// The blocks that are marked as cold, and those that only they lead to.
+pub fn cold_blocks(function: &Function, flow: &Flow) -> SecondaryMap<Block, bool> {
+    let mut cold = SecondaryMap::new();
+    for &block in &flow.cfg.order {
+        cold[block] = function.blocks[block].is_cold() || cold[flow.dominators.parent(block)];
+    }
+    cold
 }
 
 /// The operation that gives each value that is not a parameter.

@@ -30,6 +30,8 @@ enum Source {
     Other,
     /// The result of an operation that does not wrap, or that fails at once if it does.
     Exact(BinaryOp, Operand, Operand),
+    /// The operand plus a constant, wrapping.
+    Shifted(Operand, i64),
     Param(Block, usize),
 }
 
@@ -55,6 +57,10 @@ impl<'a> Arithmetic<'a> {
                     Op::Binary(op @ (AddExact | SubExact | MulExact), a, b) => {
                         sources[inst.results[0]] = Source::Exact(op, a, b);
                     }
+                    Op::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), a, Operand::Int(_, by)) => {
+                        let by = if op == BinaryOp::Add { by } else { by.wrapping_neg() };
+                        sources[inst.results[0]] = Source::Shifted(a, by);
+                    }
                     Op::Overflowing(op, a, b) if fails_on_overflow(&data.insts[at..]) => {
                         sources[inst.results[0]] = Source::Exact(exact(op), a, b);
                     }
@@ -66,7 +72,7 @@ impl<'a> Arithmetic<'a> {
     }
 
     /// The operand as another plus a constant.
-    pub fn as_sum(&self, operand: Operand) -> Option<(Operand, i64)> {
+    fn as_sum(&self, operand: Operand) -> Option<(Operand, i64)> {
         match self.sources[operand.as_value()?] {
             Source::Exact(BinaryOp::AddExact, a, b) => Some((a, b.as_int()?)),
             Source::Exact(BinaryOp::SubExact, a, b) => Some((a, b.as_int()?.checked_neg()?)),
@@ -74,11 +80,16 @@ impl<'a> Arithmetic<'a> {
         }
     }
 
-    /// The constant that every back edge adds to the header's parameter at this position.
+    /// The constant that every back edge adds to the header's parameter at this position. The
+    /// addition may wrap.
     pub fn step(&self, header: Block, latches: &[Block], at: usize) -> Option<i64> {
         let param = self.function.blocks[header].params[at].into();
+        let as_sum = |operand: Operand| match self.sources[operand.as_value()?] {
+            Source::Shifted(base, by) => Some((base, by)),
+            _ => self.as_sum(operand),
+        };
         let mut steps = edges_into(self.function, latches, header)
-            .map(|edge| self.as_sum(edge.args[at]).filter(|sum| sum.0 == param).map(|sum| sum.1));
+            .map(|edge| as_sum(edge.args[at]).filter(|sum| sum.0 == param).map(|sum| sum.1));
         let first = steps.next()?;
         first.filter(|_| steps.all(|step| step == first))
     }

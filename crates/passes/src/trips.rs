@@ -5,7 +5,7 @@ use stellate_ir::{Flow, Function, Op};
 use crate::edit;
 use crate::effects::Program;
 use crate::induction::Arithmetic;
-use crate::values::Facts;
+use crate::values::{Facts, Interval};
 
 /// For each loop, the most iterations, if a counter shows that.
 pub fn most_iterations(function: &Function, flow: &Flow) -> Vec<Option<u64>> {
@@ -30,6 +30,9 @@ pub fn most_iterations(function: &Function, flow: &Flow) -> Vec<Option<u64>> {
             let counts = params.filter_map(|(at, &param)| {
                 let step = arithmetic.step(around.header, &around.latches, at)?;
                 let bounds = facts.bounds(param.into())?;
+                // With so much room, the counter cannot wrap back into its bounds.
+                let all = Interval::of_type(function.values[param])?;
+                (bounds.high - bounds.low + i128::from(step).abs() <= all.high).then_some(())?;
                 u64::try_from((bounds.high - bounds.low).checked_div(i128::from(step).abs())? + 1)
                     .ok()
             });

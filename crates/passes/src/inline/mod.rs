@@ -116,6 +116,8 @@ impl Inliner {
             () if body.calls_itself => 0,
             () if site.is_cold && !(site.frees_object && is_repeated) => TINY,
             () if site.is_cold => SMALL,
+            // Each check would get a block of its own, and each pointer a `KeepAlive` there.
+            () if site.is_caught && body.has_loop && !site.frees_object => TINY,
             () if self.profiles[site.callee].calls == 1 => room,
             () if !is_repeated => SMALL,
             () if site.frees_object => room.min(LARGE),

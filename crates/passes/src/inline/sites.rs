@@ -3,6 +3,8 @@
 use cranelift_entity::{EntityRef, SecondaryMap};
 use stellate_ir::{Block, Flow, FuncId, Function, Op, Operand, Value, doomed_blocks};
 
+use crate::edit::cold_blocks;
+
 /// An object that is passed to more calls than this is not worth dissolving.
 const MOST_CALLS_WITH_OBJECT: usize = 3;
 
@@ -14,6 +16,7 @@ pub struct CallSite {
     pub depth: usize,
     /// It is on a rare path.
     pub is_cold: bool,
+    pub is_caught: bool,
     /// It takes a new object that may dissolve if the call is inlined.
     pub frees_object: bool,
 }
@@ -27,14 +30,13 @@ pub fn call_sites(function: &Function) -> Vec<CallSite> {
     let is_local = |arg: &Operand| {
         arg.as_value().and_then(|it| calls_with[it]).is_some_and(|it| it <= MOST_CALLS_WITH_OBJECT)
     };
-    let mut cold: SecondaryMap<Block, bool> = SecondaryMap::new();
+    let cold = cold_blocks(function, &flow);
     let mut sites = Vec::new();
     for &block in &flow.cfg.order {
         let data = &function.blocks[block];
         // A function that always raises may still do all the work, as `main` does before `exit`.
         let is_doomed = doomed[block.index()] && !doomed[0];
-        let is_cold = is_doomed || data.is_cold() || cold[flow.dominators.parent(block)];
-        cold[block] = is_cold;
+        let is_cold = is_doomed || cold[block];
         for (position, inst) in data.insts.iter().enumerate() {
             if let Op::Call(callee, args) = &inst.op {
                 let depth = flow.loops.around(block).count();
@@ -45,6 +47,7 @@ pub fn call_sites(function: &Function) -> Vec<CallSite> {
                     callee: *callee,
                     depth,
                     is_cold,
+                    is_caught: data.catches(),
                     frees_object,
                 });
             }

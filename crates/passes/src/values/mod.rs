@@ -12,6 +12,7 @@ use stellate_ir::{Block, Cfg, Dominators, Function, Inst, Op, Operand, Terminato
 
 use self::algebra::Rewrite;
 pub use self::facts::Facts;
+pub use self::interval::Interval;
 use self::memory::Memory;
 use crate::edit::Replacements;
 use crate::effects::Program;

@@ -43,6 +43,8 @@ pub struct Guard {
     pub varying: FxHashSet<Value>,
     /// Some exit is certain to be reached by counting.
     pub is_counted: bool,
+    /// Some exit depends on data.
+    pub may_end_early: bool,
 
     /// The last of the exit tests that come before any effect, and which of its targets stays.
     pub last_exit: Option<(Block, usize)>,
@@ -126,6 +128,7 @@ impl Guard {
             known: FxHashMap::default(),
             varying: FxHashSet::default(),
             is_counted: false,
+            may_end_early: false,
 
             last_exit: None,
             needs_only_exits: false,
@@ -195,6 +198,7 @@ impl Builder<'_> {
             return;
         }
         self.guard.kept += usize::from(is_exit);
+        self.guard.may_end_early |= is_exit;
         self.doubt(test);
         if is_exit || self.certainty == Certainty::Unsafe {
             self.main_certainty = self.main_certainty.min(self.certainty);
@@ -252,7 +256,7 @@ impl Builder<'_> {
                 if self.linear(index).is_some_and(|it| it.slope.abs() == 1)
                     && self.linear(length).is_some_and(|it| self.limits.contains(&it.first)) =>
             {
-                self.require_order(Condition::Ge, length, Operand::word(0));
+                self.require_order(Condition::Ge, length, Operand::word(0), false);
                 self.pass_through(inst, index, (Condition::Below, length));
                 self.guard.removed += 1;
             }
@@ -271,7 +275,7 @@ impl Builder<'_> {
         (condition, bound): (Condition, Operand),
     ) {
         if let Some(linear) = self.linear(index)
-            && self.require_order(condition, index, bound)
+            && self.require_order(condition, index, bound, true)
         {
             self.speculates = true;
             self.linear.insert(inst.results[0], linear);
@@ -323,10 +327,10 @@ impl Builder<'_> {
 
     fn follow(&mut self, result: Value, op: BinaryOp, a: Operand, b: Operand) {
         let (Some(left), Some(right)) = (self.linear(a), self.linear(b)) else { return };
-        let slope = match op {
-            BinaryOp::AddExact => Some(left.slope + right.slope),
-            BinaryOp::SubExact => Some(left.slope - right.slope),
-            BinaryOp::MulExact => b.as_int().and_then(|factor| left.slope.checked_mul(factor)),
+        let slope = match wrapping(op) {
+            BinaryOp::Add => Some(left.slope + right.slope),
+            BinaryOp::Sub => Some(left.slope - right.slope),
+            BinaryOp::Mul => b.as_int().and_then(|factor| left.slope.checked_mul(factor)),
             _ => None,
         };
         if let Some(slope) = slope.filter(|slope| (-STEEPEST..=STEEPEST).contains(slope)) {
@@ -347,10 +351,7 @@ impl Builder<'_> {
                 Op::Overflowing(..) => !truth && self.require_no_overflow(&inst),
                 Op::Compare(condition, a, b) if self.function.type_of(a) == Type::I64 => {
                     let condition = if truth { Some(condition) } else { negation(condition) };
-                    // A signed order relies on arithmetic being exact, which it is only if it runs.
-                    let runs = is_exit || self.certainty == Certainty::Certain;
-                    let condition = condition.filter(|&it| runs || it == Condition::Below);
-                    let holds = condition.is_some_and(|it| self.require_order(it, a, b));
+                    let holds = condition.is_some_and(|it| self.require_order(it, a, b, false));
                     if let Some(condition) = condition.filter(|_| holds && is_exit) {
                         self.note_exit(condition, a, b);
                     }
@@ -381,7 +382,6 @@ impl Builder<'_> {
 
     fn require_no_overflow(&mut self, inst: &Inst) -> bool {
         let Some(&Linear { first, .. }) = self.linear.get(&inst.results[0]) else { return false };
-        self.speculates = true;
         let mut copy = inst.clone();
         copy.op
             .for_each_operand_mut(|it| *it = self.linear(*it).map_or(*it, |linear| linear.first));
@@ -389,13 +389,25 @@ impl Builder<'_> {
         let overflowed = copy.results[1].into();
         self.function.blocks[self.guard.end].insts.push(copy);
         self.require_op(Op::Unary(UnaryOp::Not, overflowed));
-        let shifted = self.word(BinaryOp::Add, first, Operand::word(SAFE_MAGNITUDE));
-        self.require_op(Op::Compare(Condition::Ge, shifted, Operand::word(0)));
+        self.require_no_wrapping(first);
         true
     }
 
-    /// Tests the first iteration, and stops the strip before the comparison can change.
-    fn require_order(&mut self, condition: Condition, a: Operand, b: Operand) -> bool {
+    fn require_no_wrapping(&mut self, first: Operand) {
+        self.speculates = true;
+        let shifted = self.word(BinaryOp::Add, first, Operand::word(SAFE_MAGNITUDE));
+        self.require_op(Op::Compare(Condition::Ge, shifted, Operand::word(0)));
+    }
+
+    /// Tests the first iteration, and stops the strip before the comparison can change. An
+    /// index is checked against a length too, so it cannot wrap round.
+    fn require_order(
+        &mut self,
+        condition: Condition,
+        a: Operand,
+        b: Operand,
+        is_index: bool,
+    ) -> bool {
         use Condition::*;
         let (Some(left), Some(right)) = (self.linear(a), self.linear(b)) else { return false };
         let closing = left.slope - right.slope;
@@ -410,6 +422,11 @@ impl Builder<'_> {
             _ => None,
         };
         self.require_op(Op::Compare(condition, left.first, right.first));
+        for side in
+            [left, right].into_iter().filter(|it| it.slope != 0 && room.is_none() && !is_index)
+        {
+            self.require_no_wrapping(side.first);
+        }
         if let Some((from, to, strict)) = room
             && self.shortened_by.insert((from, to, strict, closing))
         {

@@ -44,7 +44,7 @@ pub fn version_loops(function: &mut Function, program: &Program<'_>) -> bool {
         return false;
     }
     ssa::isolate(function, |block| flow.loops.innermost(block).filter(|&at| steps[at].is_some()));
-    let wrapped = wrapped_indices(function);
+    let (wrapped, cold) = (wrapped_indices(function), edit::cold_blocks(function, &flow));
     let mut replacements = Replacements::default();
     // Later loops come first, so an exit that leads straight into one is redirected before it is
     // copied.
@@ -52,8 +52,18 @@ pub fn version_loops(function: &mut Function, program: &Program<'_>) -> bool {
         let (Some(steps), original) = (steps, &flow.loops.all[index]) else { continue };
         let surroundings = Surroundings { flow: &flow, index, program, wrapped: &wrapped };
         let guard = Guard::build(function, &surroundings, steps);
-        let is_brief = original.ops(function).all(|op| takes_bounded_time(op, program));
-        if guard.is_counted && is_worth_copying(function, original, &guard, is_brief) {
+        let is_brief = original.blocks.iter().all(|&block| {
+            // A list grows too seldom to add much to a strip.
+            let grows =
+                |op: &Op| cold[block] && matches!(op, Op::NewBuffer { .. } | Op::Move { .. });
+            function.blocks[block]
+                .insts
+                .iter()
+                .all(|inst| takes_bounded_time(&inst.op, program) || grows(&inst.op))
+        });
+        let usual = original.blocks.iter().filter(|&&block| !cold[block]);
+        let size = edit::size(usual.map(|&block| &function.blocks[block]));
+        if guard.is_counted && is_worth_copying(function, original, &guard, size, is_brief) {
             let fast = copy_without_checks(function, original, &guard, &mut replacements);
             if is_brief {
                 drop_polls(function, &fast);
@@ -71,11 +81,12 @@ fn parameter_steps(function: &Function, flow: &Flow) -> Vec<Option<Vec<Option<i6
     let arithmetic = Arithmetic::new(function, &flow.cfg);
     let steps = |(candidate, iterations): (&Loop, Option<u64>)| {
         let mut blocks = candidate.blocks.iter().map(|&block| &function.blocks[block]);
+        let handles_failures = |data: &BlockData| matches!(&data.terminator, Terminator::Catch { failed, .. } if candidate.blocks.contains(&failed.block));
         let suits = candidate.is_innermost
             && !candidate.has_hint(function, LoopHint::Plain)
             && iterations.is_none_or(|most| most > UNROLLED)
             && edit::size(blocks.clone()) <= LARGEST_LOOP
-            && !blocks.any(BlockData::catches);
+            && !blocks.any(handles_failures);
         let params = 0..function.blocks[candidate.header].params.len();
         let steps: Vec<_> =
             params.map(|at| arithmetic.step(candidate.header, &candidate.latches, at)).collect();
@@ -84,8 +95,13 @@ fn parameter_steps(function: &Function, flow: &Flow) -> Vec<Option<Vec<Option<i6
     flow.loops.all.iter().zip(most_iterations(function, flow)).map(steps).collect()
 }
 
-fn is_worth_copying(function: &Function, original: &Loop, guard: &Guard, is_brief: bool) -> bool {
-    let size = edit::size(original.blocks.iter().map(|&block| &function.blocks[block]));
+fn is_worth_copying(
+    function: &Function,
+    original: &Loop,
+    guard: &Guard,
+    size: usize,
+    is_brief: bool,
+) -> bool {
     // Adding up floats in order takes longer than a few checks, and cannot be vectorised.
     let params = &function.blocks[original.header].params;
     let is_serial = !function.fastmath && params.iter().any(|&it| function.values[it] == Type::F64);
@@ -94,15 +110,14 @@ fn is_worth_copying(function: &Function, original: &Loop, guard: &Guard, is_brie
             address.is_field()
                 && address.base.as_value().is_some_and(|it| guard.varying.contains(&it))
         }
-        _ => matches!(op, Op::New(_) | Op::CallExtern(..)),
+        _ => matches!(op, Op::New(_) | Op::NewBuffer { .. } | Op::CallExtern(..)),
     };
     let may_vectorise =
         is_brief && guard.kept == 0 && !is_serial && !original.ops(function).any(is_scalar);
+    // A search is often over before a guard has paid for itself.
+    let is_tight = is_brief && !is_serial && !guard.may_end_early && size <= TIGHT_LOOP;
     let has_overhead = guard.removed > 0 || original.ops(function).any(|op| *op == Op::Poll);
-    has_overhead
-        && (may_vectorise
-            || guard.removed >= FEWEST_CHECKS
-            || is_brief && !is_serial && size <= TIGHT_LOOP)
+    has_overhead && (may_vectorise || guard.removed >= FEWEST_CHECKS || is_tight)
 }
 
 fn drop_polls(function: &mut Function, blocks: &[Block]) {

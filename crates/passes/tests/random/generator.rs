@@ -227,8 +227,9 @@ impl Generator {
         self.loops.push([counter.clone(), limit, exit.clone()]);
         self.statements(depth + 1);
         self.loops.pop();
-        let next = match self.below(2) {
+        let next = match self.below(3) {
             0 => self.checked("add", &counter, &step.to_string()),
+            1 => self.value("i64", format!("add {counter}, {step}")),
             _ => self.value("i64", format!("add_exact {counter}, {step}")),
         };
         self.line(format!("jump {header}({next}) {exit}:"));
