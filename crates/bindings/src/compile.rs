@@ -102,7 +102,9 @@ fn run_stages(
     history.compilations += 1;
     Ok(Program {
         keywords: call.keywords.to_vec(),
+        boundary,
         plan,
+        written_arrays: Default::default(),
         module,
         specialisations,
         exception_names,

@@ -1,4 +1,4 @@
-//! The callable that `stellate.jit` returns: it finds the program that fits a call, or compiles one.
+//! What `stellate.jit` returns: it finds the program that fits a call, or compiles one.
 
 use std::cell::Cell;
 use std::sync::Mutex;
@@ -116,6 +116,19 @@ impl Dispatcher {
         })
     }
 
+    /// The result of one run of an ensemble, in a tuple, if some program can run it privately.
+    fn _run_privately<'py>(
+        this: &Bound<'py, Self>,
+        arguments: &Bound<'py, PyTuple>,
+        copies: &Object<'py>,
+    ) -> PyResult<Option<(Object<'py>,)>> {
+        with_call(this, arguments, None, |call| {
+            let run =
+                |program: &Bound<'py, Program>| program.get().run_privately(call.arguments, copies);
+            Ok(this.get().try_programs(call, run)?.flatten().map(|result| (result,)))
+        })
+    }
+
     /// How many times the function has been compiled.
     #[getter]
     fn _compilations(&self) -> u32 {
@@ -142,7 +155,7 @@ fn with_call<'py, T>(
 ) -> PyResult<T> {
     let mut arguments: SmallVec<[_; 8]> = SmallVec::new();
     arguments.push(function.clone());
-    arguments.extend(positional.iter());
+    positional.iter().for_each(|argument| arguments.push(argument));
     let mut names: SmallVec<[Name; 4]> = SmallVec::new();
     for (name, value) in keywords.into_iter().flatten() {
         names.push(name.cast::<PyString>()?.to_str()?.into());
@@ -159,8 +172,8 @@ impl Dispatcher {
         attempt: impl Fn(&Bound<'py, Program>) -> PyResult<Result<T, Misfit<'py>>>,
     ) -> PyResult<Option<T>> {
         let py = call.arguments[0].py();
-        let programs: SmallVec<[_; 4]> =
-            locked(&self.programs).iter().map(|it| it.bind(py).clone()).collect();
+        let mut programs: SmallVec<[_; 4]> = SmallVec::new();
+        locked(&self.programs).iter().for_each(|it| programs.push(it.bind(py).clone()));
         for (index, program) in programs.iter().enumerate() {
             let Program { keywords, plan, .. } = program.get();
             if plan.arguments.len() != call.arguments.len() || keywords != call.keywords {

@@ -7,6 +7,7 @@
 mod compile;
 mod crossing;
 mod dispatcher;
+mod ensemble;
 mod errors;
 mod explanation;
 mod guards;
@@ -15,6 +16,7 @@ mod live;
 mod loader;
 mod plan;
 mod program;
+mod standalone;
 mod timing;
 mod world;
 
@@ -28,7 +30,13 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<dispatcher::Dispatcher>()?;
     module.add_class::<program::Program>()?;
     module.add_class::<explanation::Explanation>()?;
+    module.add_function(wrap_pyfunction!(ensemble::seeds::stream_keys, module)?)?;
+    module.add_function(wrap_pyfunction!(ensemble::set_layouts::set_layout, module)?)?;
+    module.add_function(wrap_pyfunction!(ensemble::set_layouts::set_from_layout, module)?)?;
     module.add_function(wrap_pyfunction!(dispatcher::set_interpreting, module)?)?;
+    module.add_function(wrap_pyfunction!(standalone::compile_standalone, module)?)?;
+    module.add_function(wrap_pyfunction!(standalone::is_mirrored, module)?)?;
+    module.add_function(wrap_pyfunction!(standalone::standalone_loops, module)?)?;
     module.add_function(wrap_pyfunction!(crossing::streams::forget_other_threads, module)?)?;
     module.add_function(wrap_pyfunction!(live::sets::copy_set, module)?)
 }

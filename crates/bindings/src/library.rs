@@ -1,11 +1,12 @@
 //! The prelude, and which real objects its items stand in for.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::{fs, io};
 
 use pyo3::prelude::*;
 use pyo3::types::{PyCFunction, PyType};
+use rustc_hash::FxHashMap;
 use stellate_diagnostics::Diagnostic;
 use stellate_program::Name;
 use stellate_python::{ClassId, FunctionId, Host, Item, Prelude};
@@ -21,6 +22,7 @@ struct Library {
     prelude: Mutex<Prelude>,
     mirrored_modules: Vec<Name>,
     host: Host,
+    ancestors: Mutex<FxHashMap<ClassId, Arc<[Item]>>>,
 }
 
 static LIBRARY: OnceLock<Library> = OnceLock::new();
@@ -38,7 +40,12 @@ pub fn open(py: Python<'_>) -> PyResult<()> {
         let host = Host { version: (version.major, version.minor), asserts: !optimized };
         let prelude = Prelude::new(files, host);
         let mirrored_modules = prelude.mirrored_modules();
-        LIBRARY.get_or_init(|| Library { prelude: Mutex::new(prelude), mirrored_modules, host });
+        LIBRARY.get_or_init(|| Library {
+            prelude: Mutex::new(prelude),
+            mirrored_modules,
+            host,
+            ancestors: Mutex::default(),
+        });
     }
     Ok(())
 }
@@ -86,23 +93,26 @@ pub fn item(module: &str, name: &str) -> PyResult<Option<Item>> {
 }
 
 /// The class and the bases that the prelude declares for it, in the order of lookup.
-pub fn ancestors(class: ClassId) -> PyResult<Vec<Item>> {
+pub fn ancestors(class: ClassId) -> PyResult<Arc<[Item]>> {
+    if let Some(known) = locked(&library().ancestors).get(&class) {
+        return Ok(known.clone());
+    }
     let mut order = vec![Item::Class(class)];
     for base in try_ask(|prelude| prelude.class(class).map(|class| class.bases.clone()))? {
         let inherited = match base {
             Item::Class(base) => ancestors(base)?,
-            real => vec![real],
+            real => [real].into(),
         };
         order.retain(|earlier| !inherited.contains(earlier));
-        order.extend(inherited);
+        order.extend_from_slice(&inherited);
     }
-    Ok(order)
+    Ok(locked(&library().ancestors).entry(class).or_insert(order.into()).clone())
 }
 
 /// A member of the class or of one of its [ancestors], and the class that defines it.
 pub fn inherited_member(class: ClassId, name: Name) -> PyResult<Option<(ClassId, Item)>> {
-    for ancestor in ancestors(class)? {
-        if let Item::Class(owner) = ancestor
+    for ancestor in ancestors(class)?.iter() {
+        if let Item::Class(owner) = *ancestor
             && let Some(item) = try_ask(|prelude| prelude.member(owner, name))?
         {
             return Ok(Some((owner, item)));
@@ -168,7 +178,7 @@ fn home_module(object: &Object<'_>) -> Option<String> {
     }
     match text_attribute(&class, "__name__")?.as_str() {
         "function" => object.getattr("__globals__").ok()?.get_item("__name__").ok()?.extract().ok(),
-        "method" => None,
+        "method" | "method-wrapper" => None,
         "builtin_function_or_method" | "builtin_method" | "cython_function_or_method" => {
             text_attribute(object, "__module__")
         }

@@ -2,16 +2,19 @@
 
 use std::cell::{Cell, RefCell};
 use std::panic::{self, AssertUnwindSafe};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use pyo3::exceptions::{PyMemoryError, PyRecursionError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit, ffi};
+use stellate_infer::boundary::{Boundary, Reach};
 use stellate_program::Name;
 use stellate_runtime::abi::{self, MEMORY_ERROR, RECURSION_ERROR};
 use stellate_runtime::{Context, Exception, Host, HostException};
 
-use crate::crossing::{Crossing, Misfit, Stop, streams};
+use crate::crossing::{Crossing, Misfit, Privacy, Stop, streams};
+use crate::ensemble::written_arrays::WrittenArrays;
 use crate::errors::{from_panic, internal_error};
 use crate::explanation::Explanation;
 use crate::live::access::{Object, package_module};
@@ -41,7 +44,10 @@ impl Native {
 #[pyclass(frozen, name = "Compiled", module = "stellate._core")]
 pub struct Program {
     pub keywords: Vec<Name>,
+    pub boundary: Boundary,
     pub plan: Plan,
+    /// Only ensembles need it.
+    pub written_arrays: OnceLock<WrittenArrays>,
     pub module: stellate_ir::Module,
     pub specialisations: Vec<stellate_infer::Specialisation>,
     pub exception_names: Vec<String>,
@@ -96,17 +102,13 @@ impl Program {
     ) -> PyResult<Result<Object<'py>, Misfit<'py>>> {
         let (start, running) = (Cell::new(None), Cell::new(Duration::ZERO));
         let is_watched = self.call_times.is_watched();
-        let restart = || start.set(is_watched.then(Instant::now));
+        let restart = |_: &mut Crossing<'_, 'py>| start.set(is_watched.then(Instant::now));
         let outcome = self.with_arguments(arguments, restart, |context, crossing| {
             self.call_times.watch(crossing.borrow().copies_objects());
             let entered = is_watched.then(Instant::now);
             let outcome = self.execute(context, crossing)?;
             running.set(entered.map(|entered| entered.elapsed()).unwrap_or_default());
-            let mut crossing = crossing.borrow_mut();
-            match outcome {
-                Ok(()) => crossing.leave_with_result(),
-                Err(exception) => Err(self.raise(&mut crossing, &exception)?),
-            }
+            self.leave(&mut crossing.borrow_mut(), outcome)
         });
         if let (Some(start), Ok(Ok(_))) = (start.get(), &outcome) {
             self.call_times.add(start.elapsed(), running.get());
@@ -114,23 +116,44 @@ impl Program {
         outcome
     }
 
-    /// Whether the program was compiled for these values.
-    pub fn fit<'py>(&self, arguments: &[Object<'py>]) -> PyResult<Result<(), Misfit<'py>>> {
-        self.with_arguments(arguments, || (), |_, _| Ok(()))
+    /// Runs the program as one of an ensemble. There is no result if it calls the user's functions
+    /// in the interpreter, which would work on the originals.
+    pub fn run_privately<'py>(
+        &self,
+        arguments: &[Object<'py>],
+        copies: &Object<'py>,
+    ) -> PyResult<Result<Option<Object<'py>>, Misfit<'py>>> {
+        let find = || WrittenArrays::find(&self.module, &self.boundary, &self.plan);
+        let prepare = |crossing: &mut Crossing<'_, 'py>| {
+            crossing.privacy = Some(Privacy::new(copies.clone()));
+        };
+        self.with_arguments(arguments, prepare, |context, crossing| {
+            if self.plan.host_calls.iter().any(|call| call.reach != Reach::ReadsArguments) {
+                return Ok(None);
+            }
+            crossing.borrow_mut().move_arrays(self.written_arrays.get_or_init(find))?;
+            let outcome = self.execute(context, crossing)?;
+            self.leave(&mut crossing.borrow_mut(), outcome).map(Some)
+        })
     }
 
-    /// Copies in and runs `body`. Each try, after waiting for another thread, begins with `restart`.
+    /// Whether the program was compiled for these values.
+    pub fn fit<'py>(&self, arguments: &[Object<'py>]) -> PyResult<Result<(), Misfit<'py>>> {
+        self.with_arguments(arguments, |_| (), |_, _| Ok(()))
+    }
+
+    /// Copies in and runs `body`. Each try (there is another after waiting) starts with `prepare`.
     fn with_arguments<'py, T>(
         &self,
         arguments: &[Object<'py>],
-        restart: impl Fn(),
+        prepare: impl Fn(&mut Crossing<'_, 'py>),
         body: impl Fn(&Context, &RefCell<Crossing<'_, 'py>>) -> PyResult<T>,
     ) -> PyResult<Result<T, Misfit<'py>>> {
         let py = arguments[0].py();
         loop {
-            restart();
             let attempt = Context::with(self.plan.statics_size, |context| {
                 let mut crossing = RefCell::new(Crossing::new(py, &self.plan, context));
+                prepare(crossing.get_mut());
                 match crossing.get_mut().enter(arguments) {
                     Ok(()) => Ok(body(context, &crossing).map(Ok)),
                     Err(Stop::Misfit) => {
@@ -158,7 +181,7 @@ impl Program {
             sites: &self.output.sites,
             // SAFETY: the thread is attached.
             recursion_limit: unsafe { ffi::Py_GetRecursionLimit() } as usize,
-            interruptible: is_main_thread(py)?,
+            interruptible: crossing.borrow().privacy.is_some() || is_main_thread(py)?,
         };
         let host = Interpreter { plan: &self.plan, crossing };
         let shared = SameThread((context, program, &host));
@@ -168,6 +191,17 @@ impl Program {
             SameThread(unsafe { context.run(program, host) })
         });
         Ok(outcome.into_inner())
+    }
+
+    fn leave<'py>(
+        &self,
+        crossing: &mut Crossing<'_, 'py>,
+        outcome: Result<(), Exception<'_>>,
+    ) -> PyResult<Object<'py>> {
+        match outcome {
+            Ok(()) => crossing.leave_with_result(),
+            Err(exception) => Err(self.raise(crossing, &exception)?),
+        }
     }
 
     /// Copies back, and makes the exception that left the program.
@@ -250,7 +284,10 @@ impl Interpreter<'_, '_, '_> {
 
 impl Host for Interpreter<'_, '_, '_> {
     fn interrupt(&self, _: &Context) -> Result<(), HostException> {
-        self.attached(|py| py.check_signals())
+        self.attached(|py| match &self.crossing.borrow().privacy {
+            Some(privacy) => py.check_signals().and_then(|()| privacy.poll()),
+            None => py.check_signals(),
+        })
     }
 
     fn call(&self, _: &Context, index: usize, block: *mut u8) -> Result<(), HostException> {

@@ -17,7 +17,7 @@ use crate::live::arrays::{Array, View, new_array};
 use crate::live::forms;
 use crate::live::kinds::{Kind, Storage};
 use crate::live::parts::{Part, Private};
-use crate::plan::{Home, Record};
+use crate::plan::{Home, Record, Slot};
 
 /// The origin of an array whose memory is compiled code's own.
 const NO_ORIGIN: i64 = -1;
@@ -194,7 +194,7 @@ impl<'a, 'py> Crossing<'a, 'py> {
             origin => Some(self.numbered.object(origin)?),
         };
         let writable = body.word(Private::Writable)? != 0;
-        // SAFETY: the base holds the memory that the compiled array views, or there are no elements.
+        // SAFETY: the base holds the memory that the compiled array views, if that has elements.
         unsafe {
             new_array(
                 scalar_class,
@@ -202,6 +202,16 @@ impl<'a, 'py> Crossing<'a, 'py> {
                 base,
             )
         }
+    }
+
+    /// An array of bytes that views compiled code's memory.
+    pub(super) fn lend_bytes(&mut self, start: Memory, count: usize) -> PyResult<Object<'py>> {
+        let byte = self.py.import("numpy")?.getattr("uint8")?;
+        let export = self.export_block(start.address())?;
+        let data = moved(start.address(), export.block, export.outside);
+        let view = View { data, shape: &[count as isize], strides: &[1], writable: true };
+        // SAFETY: the base holds the block, in which the caller has that many bytes.
+        unsafe { new_array(&byte, &view, Some(export.base.clone())) }
     }
 
     fn export_block(&mut self, inside: *mut u8) -> PyResult<&Export<'py>> {
@@ -229,6 +239,22 @@ impl<'a, 'py> Crossing<'a, 'py> {
             self.exports.all.push(Export { base, block: inner, size: block.size, outside });
         }
         Ok(&self.exports.all[self.exports.by_block[&start]])
+    }
+}
+
+impl Body<'_, '_> {
+    /// Makes an array's header view a block of compiled code's own.
+    pub(super) fn adopt_elements(self, data: Memory, owner: Memory) {
+        for field in &self.record.fields {
+            match (field.home, &field.value.slot) {
+                (Home::Private(Private::Data), &Slot::Address(at)) => self.memory.write(at, data),
+                (Home::Private(Private::Owner), &Slot::Address(at)) => self.memory.write(at, owner),
+                (Home::Private(Private::Origin), &Slot::Int(at)) => {
+                    self.memory.write(at, NO_ORIGIN)
+                }
+                _ => {}
+            }
+        }
     }
 }
 

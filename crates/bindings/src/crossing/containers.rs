@@ -135,7 +135,7 @@ impl<'a, 'py> Crossing<'a, 'py> {
             if changed.is_empty() {
                 return Ok(());
             }
-            // The dict's own keys are at hand, and a NaN among them would not find itself otherwise.
+            // Only the dict's own keys will do, since a copy of a NaN is another key.
             let all = body.record.storage().dict_keys(dict.cast()?)?;
             if all.len() == positions.len() {
                 live_keys = Some(

@@ -1,5 +1,7 @@
 //! Calls from compiled code into the interpreter, with a copy out before and a copy in after.
 
+use std::mem;
+
 use pyo3::exceptions::{PyRuntimeError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyTuple};
@@ -35,6 +37,9 @@ impl<'a, 'py> Crossing<'a, 'py> {
         // SAFETY: the caller vouches for the layout, and compiled code waits with the block.
         let (call, block) = (&self.plan.host_calls[index], unsafe { Memory::new(block) });
         let old_pairs = if call.reach == Reach::Everything { 0 } else { self.pairs.len() };
+        if mem::take(&mut self.marks_sole) {
+            self.pairs.forget_which_are_sole();
+        }
         self.streams.unlock()?;
         let outcome = self.exchange(call, block);
         self.pairs.retain_from(old_pairs, |pair| is_needed(self.plan, pair));
@@ -185,6 +190,7 @@ impl<'a, 'py> Crossing<'a, 'py> {
         let (object, record) = (pair.object.clone(), &self.plan.records[pair.record]);
         let (memory, made_inside) = (pair.memory, pair.made_inside);
         match record.shape {
+            Shape::Closure { .. } if record.has_dict => {}
             Shape::Closure { .. } | Shape::HostError | Shape::Internal => return Ok(None),
             Shape::Array { .. } if made_inside => return Ok(None),
             _ if !self.has_shape(&object, &record.shape)? => {

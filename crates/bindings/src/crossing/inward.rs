@@ -269,7 +269,16 @@ impl<'py> Crossing<'_, 'py> {
         match elements {
             Elements::Dense { items, .. } => {
                 for (index, item) in items.iter().take(capacity).enumerate() {
-                    self.store(slot, start.element(index, stride), &item)?;
+                    let to = start.element(index, stride);
+                    match *slot {
+                        // One reference is the list's, and one is ours.
+                        Slot::Object { at, ref records, .. }
+                            if self.marks_sole && access::reference_count(&item) == 2 =>
+                        {
+                            to.write(at, self.import_sole(records, &item)?);
+                        }
+                        _ => self.store(slot, to, &item)?,
+                    }
                 }
             }
             Elements::Keys(table) => {

@@ -16,6 +16,7 @@ mod objects_in;
 mod objects_out;
 mod outward;
 mod pairs;
+mod private;
 pub mod streams;
 
 use std::fmt;
@@ -29,6 +30,7 @@ use stellate_runtime::{Context, Fallible};
 
 use self::memory::Memory;
 use self::pairs::{Numbered, Pairs};
+pub use self::private::Privacy;
 use crate::guards::Kept;
 use crate::live::access::{Class, CollectorPause, Object};
 use crate::live::parts::{Part, Private};
@@ -75,7 +77,11 @@ pub struct Crossing<'a, 'py> {
     pub misfit: Misfit<'py>,
     /// Anything may count as foreign, as in the result of a host call.
     accepts_any_foreign: bool,
+    /// Objects will be looked up only while copying in for the first time.
+    marks_sole: bool,
     outbox: objects_out::Outbox<'py>,
+    /// Set for a run of an ensemble.
+    pub privacy: Option<Privacy<'py>>,
 }
 
 impl<'a, 'py> Crossing<'a, 'py> {
@@ -95,12 +101,15 @@ impl<'a, 'py> Crossing<'a, 'py> {
             host_errors: Vec::new(),
             misfit: Misfit::default(),
             accepts_any_foreign: false,
+            marks_sole: false,
             outbox: objects_out::Outbox::default(),
+            privacy: None,
         }
     }
 
     /// Copies in the arguments, the variables, and all that they reach.
     pub fn enter(&mut self, arguments: &[Object<'py>]) -> Result<(), Stop> {
+        self.marks_sole = self.privacy.is_none();
         self.check_guards()?;
         for (slot, argument) in self.plan.arguments.iter().zip(arguments) {
             self.store(slot, self.statics, argument).map_err(|stop| {
@@ -125,6 +134,10 @@ impl<'a, 'py> Crossing<'a, 'py> {
     }
 
     pub fn leave_with_result(&mut self) -> PyResult<Object<'py>> {
+        if self.plan.only_returns_a_value {
+            self.streams.unlock()?;
+            return self.load_bound(&self.plan.result, self.statics);
+        }
         self.leave_with(|crossing| crossing.load_bound(&crossing.plan.result, crossing.statics))
     }
 
@@ -155,6 +168,7 @@ impl<'a, 'py> Crossing<'a, 'py> {
     pub fn roots(&self, visit: &mut dyn FnMut(*const u8)) {
         let of_pairs = self.pairs.iter().flat_map(|pair| [pair.memory, pair.before]);
         let all = of_pairs.chain([self.statics_before]).chain(self.exports.blocks());
+        let all = all.chain(self.privacy.iter().flat_map(Privacy::blocks));
         all.filter(|memory| !memory.is_null()).for_each(|memory| visit(memory.address()));
     }
 

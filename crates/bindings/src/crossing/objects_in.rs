@@ -37,6 +37,8 @@ impl<'py> Crossing<'_, 'py> {
         records: &[RecordId],
         object: &Object<'py>,
     ) -> Result<Memory, Stop> {
+        let substitute = self.substitute(records, object)?;
+        let object = substitute.as_ref().unwrap_or(object);
         if let Some(known) = self.pairs.of_object(object) {
             let (record, memory) = (self.pairs[known].record, self.pairs[known].memory);
             if records.contains(&record) {
@@ -52,6 +54,21 @@ impl<'py> Crossing<'_, 'py> {
             }
             return Err(Stop::Misfit);
         }
+        self.add_pair(records, object)
+    }
+
+    /// Imports an element of a list that nothing else refers to.
+    pub(super) fn import_sole(
+        &mut self,
+        records: &[RecordId],
+        object: &Object<'py>,
+    ) -> Result<Memory, Stop> {
+        let memory = self.add_pair(records, object)?;
+        self.pairs.last_mut().expect("one was just added").is_sole = true;
+        Ok(memory)
+    }
+
+    fn add_pair(&mut self, records: &[RecordId], object: &Object<'py>) -> Result<Memory, Stop> {
         for &id in records {
             let record = &self.plan.records[id];
             if self.has_shape(object, &record.shape)? {
@@ -120,6 +137,9 @@ impl<'py> Crossing<'_, 'py> {
     /// Attributes are copied apart from the dictionary that holds them, so a write through one
     /// would not show through the other, as it must after `self.__dict__ = self`.
     fn refuse_shared_dicts(&mut self) -> PyResult<()> {
+        if self.shared_dicts.is_empty() {
+            return Ok(());
+        }
         let mut holders = FxHashMap::default();
         for SharedDict { dict, class, is_written } in mem::take(&mut self.shared_dicts) {
             let as_dict = self

@@ -61,9 +61,13 @@ impl<'a, 'py> Crossing<'a, 'py> {
     /// Writes the variables that changed, and queues each object that may have.
     pub(super) fn queue_everything(&mut self) -> PyResult<()> {
         for position in 0..self.pairs.len() {
-            if self.plan.records[self.pairs[position].record].mutable {
+            if self.plan.records[self.pairs[position].record].mutable && !self.is_original(position)
+            {
                 self.queue(position);
             }
+        }
+        if self.privacy.is_some() {
+            return Ok(());
         }
         for variable in self.plan.variables.iter().filter(|variable| variable.value.written) {
             if self.statics.differs(self.statics_before, &variable.value) {
@@ -74,7 +78,7 @@ impl<'a, 'py> Crossing<'a, 'py> {
         Ok(())
     }
 
-    fn queue(&mut self, position: usize) {
+    pub(super) fn queue(&mut self, position: usize) {
         let pair = &mut self.pairs[position];
         if pair.visit != self.outbox.visit {
             (pair.visit, pair.is_queued) = (self.outbox.visit, true);
@@ -97,7 +101,11 @@ impl<'a, 'py> Crossing<'a, 'py> {
 
     /// The live half of a compiled object.
     pub(super) fn export(&mut self, id: RecordId, memory: Memory) -> PyResult<Object<'py>> {
-        let position = match self.pairs.of_memory(memory) {
+        let known = self.pairs.of_memory(memory);
+        if let Some(original) = known.filter(|&known| self.is_original(known)) {
+            self.release(original)?;
+        }
+        let position = match known {
             Some(known) if self.outbox.purpose != Purpose::ShowSome => {
                 return Ok(self.pairs[known].object.clone());
             }
@@ -236,6 +244,7 @@ impl<'a, 'py> Crossing<'a, 'py> {
                     self.kept(template)
                         .call_method1(intern!(self.py, "finish"), (&object, captures))?;
                 }
+                self.write_fields(record, body.memory, before, &object)?;
             }
             Shape::Array { .. } | Shape::HostError | Shape::Internal => {}
             Shape::Instance { storage: Storage::Plain, .. } | Shape::HostClosure { .. } => {

@@ -23,6 +23,8 @@ pub struct Pair<'py> {
     /// That copy-out has yet to write it.
     pub is_queued: bool,
     pub made_inside: bool,
+    /// Only one list refers to the object, so copying in cannot meet it again.
+    pub is_sole: bool,
     /// The object exists, and has yet to get its fields.
     pub is_blank: bool,
 }
@@ -67,8 +69,9 @@ pub struct Pairs<'py> {
     by_memory: Index,
 }
 
+/// Sole objects share one useless key, which keeps the table within the processor's cache.
 fn object_key(pair: &Pair<'_>) -> usize {
-    address_of(&pair.object)
+    if pair.is_sole { 0 } else { address_of(&pair.object) }
 }
 
 fn memory_key(pair: &Pair<'_>) -> usize {
@@ -90,6 +93,7 @@ impl<'py> Pairs<'py> {
             record,
             before,
             visit: 0,
+            is_sole: false,
             is_queued: false,
             made_inside,
             is_blank,
@@ -103,6 +107,19 @@ impl<'py> Pairs<'py> {
 
     pub fn of_memory(&mut self, memory: Memory) -> Option<usize> {
         self.by_memory.find(&self.all, memory.address() as usize, memory_key)
+    }
+
+    pub fn replace_object(&mut self, position: usize, object: Object<'py>) {
+        if self.by_object.positions.remove(&object_key(&self.all[position])).is_some() {
+            self.by_object.positions.insert(address_of(&object), position as u32);
+        }
+        self.all[position].object = object;
+    }
+
+    /// Prepares for the interpreter making new references to any object.
+    pub fn forget_which_are_sole(&mut self) {
+        self.all.iter_mut().for_each(|pair| pair.is_sole = false);
+        self.by_object = Index::default();
     }
 
     /// Takes away the pairs from this position on.

@@ -1,6 +1,7 @@
 //! NumPy's arrays and scalars, through the layouts and the table of its stable C interface.
 
 use std::ffi::{c_int, c_void};
+use std::ops::Range;
 use std::{mem, ptr, slice};
 
 use pyo3::prelude::*;
@@ -166,6 +167,18 @@ impl<'a, 'py> Array<'a, 'py> {
 
     pub fn is_writable(self) -> bool {
         self.raw().flags & WRITABLE != 0
+    }
+
+    /// The addresses from the lowest element to the end of the highest, unless there is none.
+    pub fn span(self) -> Option<Range<usize>> {
+        let size = self.object.getattr(intern!(self.object.py(), "itemsize"));
+        let element: usize = size.and_then(|size| size.extract()).ok()?;
+        let mut span = self.data() as usize..self.data() as usize + element;
+        for (&length, &stride) in self.shape().iter().zip(self.strides()) {
+            let end = if stride < 0 { &mut span.start } else { &mut span.end };
+            *end = end.wrapping_add_signed((length - 1) * stride);
+        }
+        (!self.shape().contains(&0)).then_some(span)
     }
 
     /// The size of the memory, if the array has its own and fills it without gaps.

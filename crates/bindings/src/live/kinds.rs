@@ -162,6 +162,7 @@ fn exact_kind(class: &str) -> Option<Kind> {
         "builtins.method" | "builtins.builtin_function_or_method" | "builtins.builtin_method" => {
             Kind::Method
         }
+        "builtins.method-wrapper" => Kind::Method,
         "builtins.cell" => Kind::Stored(Storage::Cell),
         "builtins.complex" => attributes(&["real", "imag"]),
         "builtins.range" | "builtins.slice" => attributes(&["start", "stop", "step"]),

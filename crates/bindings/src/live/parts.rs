@@ -58,11 +58,13 @@ macro_rules! private_fields {
 private_fields! {
     Items "items", Length "length", Capacity "capacity",
     Keys "keys", Values "values", Hashes "hashes", Used "used", Table "table", Mask "mask",
-    Factory "factory", States "states", Fill "fill", Finger "finger", ForeignHashes "foreign_hashes",
+    Factory "factory",
+    States "states", Fill "fill", Finger "finger", ForeignHashes "foreign_hashes",
     Head "head", MaxLen "maxlen", Changes "changes",
     State "state", Position "position", GaussNext "gauss_next",
     Args "args", Cause "cause", Contents "contents",
-    Data "data", Shape "shape", Strides "strides", Writable "writable", Owner "owner", Origin "origin",
+    Data "data", Shape "shape", Strides "strides", Writable "writable",
+    Owner "owner", Origin "origin",
 }
 
 pub const EMPTY_ENTRY: i64 = 0;

@@ -52,6 +52,10 @@ impl Plan {
             let (request, result) = (builder.slot(&call.request)?, builder.slot(&call.result)?);
             plan.host_calls.push(HostCall { request, result, reach: call.reach });
         }
+        let mut returns_objects = false;
+        plan.result.walk(&mut |slot| returns_objects |= matches!(slot, Slot::Object { .. }));
+        plan.only_returns_a_value =
+            !returns_objects && plan.host_calls.is_empty() && !plan.may_change_inputs();
         builder.finish(plan)
     }
 }
@@ -221,7 +225,8 @@ impl<'py> Builder<'_, 'py> {
             }
         };
         let class = real.as_ref().and_then(|real| real.cast().ok());
-        let has_dict = class.map_or(Ok(false), access::has_instance_dict)?;
+        let has_attributes = layout.fields.iter().any(|field| field.name.starts_with("attribute:"));
+        let has_dict = class.map_or(Ok(has_attributes), access::has_instance_dict)?;
         let slots = class.map_or(Ok(Vec::new()), access::slots_of)?;
         let mut record = Record {
             name,
@@ -265,6 +270,9 @@ impl<'py> Builder<'_, 'py> {
         slots: &[(String, Object<'py>)],
         name: &str,
     ) -> PyResult<Home> {
+        if let Some(name) = name.strip_prefix("attribute:") {
+            return Ok(Home::Entry(self.world.kept.keep_name(self.py, name)));
+        }
         Ok(match (&record.shape, name.strip_prefix('%'), real) {
             (Shape::Internal, Some("state"), _) => Home::Private(Private::State),
             (Shape::Closure { .. } | Shape::HostError | Shape::Internal, ..) => Home::Internal,
@@ -400,6 +408,9 @@ fn is_mutable(record: &Record, plan: &Plan) -> bool {
             record.fields.iter().any(|field| !is_index(field) && is_written(field))
         }
         Shape::Instance { .. } | Shape::Adapted { .. } => record.fields.iter().any(is_written),
+        Shape::HostClosure { .. } | Shape::Closure { .. } => {
+            record.fields.iter().any(|it| matches!(it.home, Home::Entry(_)) && is_written(it))
+        }
         _ => false,
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use cranelift_entity::PrimaryMap;
 use pyo3::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use stellate_infer::boundary::{BufferId, Reach};
 use stellate_ir::RecordId;
@@ -25,6 +25,8 @@ pub struct Plan {
     pub statics_size: usize,
     pub arguments: Vec<Slot>,
     pub result: Slot,
+    /// There is nothing to copy back but a result without objects.
+    pub only_returns_a_value: bool,
     pub variables: Vec<Variable>,
     pub records: PrimaryMap<RecordId, Record>,
     pub buffers: PrimaryMap<BufferId, Buffer>,
@@ -258,6 +260,29 @@ impl Watched {
 }
 
 impl Plan {
+    /// Whether compiled code writes to a variable, or to an object that may have been copied in.
+    fn may_change_inputs(&self) -> bool {
+        let mut pending: Vec<&Slot> = self.arguments.iter().collect();
+        pending.extend(self.variables.iter().map(|variable| &variable.value.slot));
+        let mut is_written = self.variables.iter().any(|variable| variable.value.written);
+        let mut seen = FxHashSet::default();
+        while let Some(next) = pending.pop() {
+            next.walk(&mut |slot| match slot {
+                Slot::Buffer { layout, .. } => pending.push(&self.buffers[*layout].element.slot),
+                Slot::Object { records, .. } => {
+                    for record in
+                        records.iter().filter(|&&id| seen.insert(id)).map(|&id| &self.records[id])
+                    {
+                        is_written |= record.mutable;
+                        pending.extend(record.fields.iter().map(|field| &field.value.slot));
+                    }
+                }
+                _ => {}
+            });
+        }
+        is_written
+    }
+
     /// The name of something in the result that cannot leave compiled code.
     pub fn unavailable_result(&self) -> Option<Name> {
         let mut found = None;

@@ -54,6 +54,13 @@ impl<'py> LiveWorld<'py> {
                 let (function, at) = (self.kept.keep(&body), DefaultAt::find(&body, parameter)?);
                 self.variable(namespace, name, &body, Place::Default { function, at })
             }
+            (Entity::Function { object, .. }, None) if name.starts_with("attribute:") => {
+                self.guard_attribute(&object, "__dict__")?;
+                let attributes = object.getattr("__dict__")?;
+                let key = self.kept.keep_name(self.py, name.trim_start_matches("attribute:"));
+                let place = Place::Entry { dict: self.kept.keep(&attributes), key };
+                self.variable(namespace, name, &object, place)
+            }
             (Entity::Object(_) | Entity::StandIn { .. } | Entity::Function { .. }, _) => {
                 Ok(Member::Absent)
             }

@@ -8,6 +8,7 @@ mod functions;
 pub mod literals;
 mod members;
 mod objects;
+pub mod standalone;
 mod values;
 
 use std::panic;

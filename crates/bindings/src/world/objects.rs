@@ -50,6 +50,9 @@ impl<'py> LiveWorld<'py> {
         let (object, layout) = self.object_and_layout(handle)?;
         let site = (object.get_type_ptr() as usize, name);
         let part = match (layout.kind.storage(), name.strip_prefix('%')) {
+            (None, _) if let Some(name) = name.strip_prefix("attribute:") => {
+                access::instance_dict(&object)?.get_item(name)?.map(Part::Object)
+            }
             (None, _) => closure_field(&dispatcher::unwrapped(&object).0, &name)?.map(Part::Object),
             (Some(Storage::Adapted(adapter)), Some(name)) => {
                 parts::adapted_part(adapter, &object, &PyString::new(self.py, &format!("_{name}")))?

@@ -56,8 +56,7 @@ mod tests {
 
     #[test]
     fn headers_stay_and_bodies_go() {
-        let text = "class A:\n    def f(\n        x=1,\n    ):\n        y\n\n        z\n\n    def g(): ...\n";
-        let kept = "class A:\n    def f(\n        x=1,\n    ):\n     '             '\n\n    def g(): ...\n";
-        assert_eq!(without_bodies(text), kept);
+        let with = |body| format!("class A:\n  def f(\n    x=1,\n  ):\n{body}\n  def g(): ...\n");
+        assert_eq!(without_bodies(&with("    y\n\n    z\n")), with("   '       '\n"));
     }
 }
