@@ -30,6 +30,8 @@ _PROVIDERS = {
         "itertools.",
         "operator.",
         "sequences.",
+        "pathlib.",
+        "paths.",
         "queue.",
         "sys.",
         "wrappers.",

@@ -60,6 +60,11 @@ class ndarray(InPlaceOperators):
     def _cls(self) -> Any:
         return variant_of(self)[0]
 
+    @property
+    def _element_class(self) -> Any:
+        """`_cls` for mere descriptions, which a subclass that refuses `_cls` may allow."""
+        return self._cls
+
     def _defer(self) -> Any:
         return elements_of(self)
 
@@ -90,7 +95,7 @@ class ndarray(InPlaceOperators):
 
     @property
     def dtype(self) -> Any:
-        return data_type(self._cls)
+        return data_type(self._element_class)
 
     @dtype.setter
     def dtype(self, value: Any) -> None:

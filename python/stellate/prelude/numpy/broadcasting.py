@@ -60,7 +60,8 @@ def common_order(rank: int, operands: Any) -> Any:
     """
     if rank < 2 or (rank == 2 and _are_row_major(operands)):
         return row_major(rank)
-    order = elected_order(rank, *order_votes(operands, rank), False)
+    inside, outside = order_votes(operands, rank)
+    order = elected_order(rank, inside, outside, False)
     return (*order[:-1], 0) if _are_row_major(operands) else order
 
 

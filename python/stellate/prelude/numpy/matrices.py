@@ -35,8 +35,8 @@ class matrix(Subarray):
         return self._array._shape
 
     @property
-    def dtype(self) -> Any:
-        return self._array.dtype
+    def _element_class(self) -> Any:
+        return self._array._cls
 
     @property
     def A(self) -> Any:
@@ -73,7 +73,7 @@ class matrix(Subarray):
     def dot(self, other: Any) -> Any:
         return dot(self, other)
 
-    def sum(self, axis: Any = None) -> Any:
+    def sum(self, axis: Any = None) -> Any:  # type: ignore[override]
         return (
             self._array.sum() if axis is None else as_matrix(self._array.sum(axis, keepdims=True))
         )
