@@ -136,7 +136,7 @@ def note(declared: Declared) -> str:
     if declared.file.stem == "intrinsics" and isinstance(declared.node, ast.FunctionDef):
         # Their docstrings address the prelude's authors.
         takes_name = any(parameter.arg == "name" for parameter in declared.node.args.args)
-        return "The name must be a constant." if takes_name else ""
+        return "A computed name has to be spelt out somewhere in the file." if takes_name else ""
     return " ".join((ast.get_docstring(declared.node) or "").split("\n\n")[0].split())
 
 

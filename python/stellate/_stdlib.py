@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import ast
-import collections
+import array
 import functools
-import gc
-import itertools
 import queue
+import sys
 from collections.abc import Callable
 from typing import Any
 
 from ._adapters import Adapter, Known, Opaque
+from ._iterators import Count, Cycle, OverImmutable, OverList
+from ._memoized import Memoized
 
 _Description = tuple[str | None, Any] | None
 
@@ -61,34 +61,16 @@ class _TextFile(_Fields):
         return "files.TextFile", None
 
 
-class _Count(Adapter):
-    """A counter of ints. It shows its state only in its `repr`, and moves only by being used."""
-
-    names = ("_next", "_stride")
-
-    @staticmethod
-    def _state(counter: Any) -> dict[str, Any]:
-        arguments = ast.literal_eval(repr(counter).removeprefix("count")[:-1] + ",)")
-        return {"_next": arguments[0], "_stride": arguments[1] if len(arguments) > 1 else 1}
+class _Path(_Fields):
+    def __init__(self) -> None:
+        super().__init__(lambda cls, fields: fields["_path"], _path=Opaque)
 
     def describe(self, value: Any) -> _Description:
-        try:
-            counts_ints = all(type(number) is int for number in self._state(value).values())
-        except (SyntaxError, ValueError):
-            return None
-        return (None, None) if counts_ints else None
+        is_plain = type(value).__module__.partition(".")[0] == "pathlib"
+        return ("paths.FilePath", None) if is_plain else None
 
-    def field(self, value: Any, name: str) -> Any:
-        return self._state(value)[name]
-
-    def write_back(self, value: Any, fields: dict[str, Any]) -> None:
-        state = self._state(value)
-        if "_next" in fields and state["_stride"] != 0:
-            steps = (fields["_next"] - state["_next"]) // state["_stride"]
-            collections.deque(itertools.islice(value, steps), maxlen=0)
-
-    def create(self, cls: Any, variant: Any, fields: dict[str, Any]) -> Any:
-        return itertools.count(fields["_next"], fields["_stride"])
+    def may_derive_from(self, base: type) -> bool:
+        return issubclass(type(sys.modules["pathlib"].Path()), base)
 
 
 class _Queue(Adapter):
@@ -118,29 +100,26 @@ class _Queue(Adapter):
         return created
 
 
-class _Memoized(Adapter):
-    """A cache without a limit is a plain dict. One with a limit could not be written back."""
+class _NumberList(Adapter):
+    """`bytes`, `bytearray` or `array.array`, whose items cross as a list."""
 
-    names = ("_function", "_wrapped", "_limit", "_results")
+    names = ("_numbers", "_is_changed")
 
     def describe(self, value: Any) -> _Description:
-        is_plain = value.cache_parameters() == {"maxsize": None, "typed": False}
-        return "wrappers.Memoized" if is_plain else "wrappers.Unreachable", None
+        if type(value) is array.array:
+            return None if value.typecode in "uw" else (None, value.typecode)
+        return (None, None) if type(value) in (bytes, bytearray) else None
 
     def field(self, value: Any, name: str) -> Any:
-        if name == "_results":
-            held = gc.get_referents(value)
-            return next(part for part in held if type(part) is dict and part is not vars(value))
-        return None if name == "_limit" else value.__wrapped__
+        return list(value) if name == "_numbers" else False
 
     def write_back(self, value: Any, fields: dict[str, Any]) -> None:
-        pass
+        if fields.get("_is_changed"):
+            value[:] = self.create(type(value), getattr(value, "typecode", None), fields)
 
     def create(self, cls: Any, variant: Any, fields: dict[str, Any]) -> Any:
-        created = functools.lru_cache(fields["_limit"])(fields["_function"])
-        if fields["_limit"] is None:
-            self.field(created, "_results").update(fields.get("_results", {}))
-        return created
+        numbers = fields.get("_numbers", ())
+        return cls(numbers) if variant is None else cls(variant, numbers)
 
 
 class _Record(Adapter):
@@ -153,20 +132,35 @@ class _Record(Adapter):
 
 
 ADAPTERS: dict[str, Adapter] = {
+    "array.array": _NumberList(),
+    "builtins.bytes": _NumberList(),
+    "builtins.bytearray": _NumberList(),
     "files.TextFile": _TextFile(),
     "_io._TextIOBase": _TextFile(),
-    "itertools.count": _Count(),
+    "itertools.count": Count(),
+    "itertools.cycle": Cycle(),
+    "builtins.list_iterator": OverList(),
+    "sequences.ForwardIterator": OverList(),
+    "builtins.tuple_iterator": OverImmutable(),
+    "builtins.range_iterator": OverImmutable(),
+    "builtins.str_iterator": OverImmutable(),
+    "builtins.str_ascii_iterator": OverImmutable(),
+    "pathlib.Path": _Path(),
+    "pathlib._local.Path": _Path(),
+    "paths.FilePath": _Path(),
     "queue.Queue": _Queue(),
     "queue.LifoQueue": _Queue(),
     "queue.PriorityQueue": _Queue(),
-    "functools._lru_cache_wrapper": _Memoized(),
-    "wrappers.Memoized": _Memoized(),
-    "wrappers.Unreachable": _Memoized(),
+    "functools._lru_cache_wrapper": Memoized(),
+    "wrappers.Memoized": Memoized(),
+    "wrappers.Unreachable": Memoized(),
+    "wrappers.RecentlyUsed": Memoized(),
     "wrappers.Wrapper": _Fields(
         lambda cls, fields: functools.wraps(fields["_wrapped"])(fields["_function"]),
         _function=lambda wrapper: wrapper,
         _wrapped=lambda wrapper: wrapper.__wrapped__,
     ),
+    "attribute_views.AttributeView": _Fields(lambda cls, fields: vars(fields["_owner"])),
     "sys.float_info": _Record(),
     "functools.partial": _Fields(
         lambda cls, fields: cls(

@@ -28,7 +28,10 @@ pub struct Placement {
 impl Program<'_> {
     /// Private fields and captures are set before they are read; attributes need not be.
     pub fn has_presence_flag(&self, shape: ShapeId, name: Name) -> bool {
-        matches!(self.types.family(shape), Family::Instance { .. }) && !name.starts_with('%')
+        match self.types.family(shape) {
+            Family::Instance { .. } => !name.starts_with('%'),
+            _ => name.starts_with("attribute:"),
+        }
     }
 
     /// The fields in the order in which compiled code first sets them.

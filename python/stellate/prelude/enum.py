@@ -148,17 +148,20 @@ class Flag(Enum):
             type_error("unsupported operand type(s) for 'in': '{}' and '{}'", other, self)
         return other._value_ & self._value_ == other._value_
 
+    def _operand(self, other: Any) -> Any:
+        return other._value_ if is_instance(other, type(self)) else None
+
     def __or__(self: Any, other: Any, /) -> Any:
-        cls = type(self)
-        return cls(self._value_ | other._value_) if is_instance(other, cls) else NotImplemented
+        bits = self._operand(other)
+        return NotImplemented if bits is None else type(self)(self._value_ | bits)
 
     def __and__(self: Any, other: Any, /) -> Any:
-        cls = type(self)
-        return cls(self._value_ & other._value_) if is_instance(other, cls) else NotImplemented
+        bits = self._operand(other)
+        return NotImplemented if bits is None else type(self)(self._value_ & bits)
 
     def __xor__(self: Any, other: Any, /) -> Any:
-        cls = type(self)
-        return cls(self._value_ ^ other._value_) if is_instance(other, cls) else NotImplemented
+        bits = self._operand(other)
+        return NotImplemented if bits is None else type(self)(self._value_ ^ bits)
 
     def __invert__(self: Any) -> Any:
         return type(self)(self._singles_mask_ & ~self._value_)
@@ -172,3 +175,38 @@ class Flag(Enum):
         if self._name_ is None:
             return f"{name_of(type(self))}({self._value_})"
         return Enum.__str__(self)
+
+
+class IntFlag(Flag):
+    """A value has to be a combination of the members that have one bit."""
+
+    def __index__(self) -> Any:
+        return self._value_
+
+    def _operand(self, other: Any) -> Any:
+        return int(other) if is_instance(other, int) else None
+
+    def __or__(self, other: Any, /) -> Any:
+        return Flag.__or__(self, other)
+
+    def __and__(self, other: Any, /) -> Any:
+        return Flag.__and__(self, other)
+
+    def __xor__(self, other: Any, /) -> Any:
+        return Flag.__xor__(self, other)
+
+    __ror__ = __or__
+    __rand__ = __and__
+    __rxor__ = __xor__
+
+    def __invert__(self) -> Any:
+        return Flag.__invert__(self)
+
+    def __repr__(self) -> str:
+        return Flag.__repr__(self)
+
+    def __str__(self) -> str:
+        return str(self._value_)
+
+    def __format__(self, format_spec: str, /) -> str:
+        return format(self._value_, format_spec)

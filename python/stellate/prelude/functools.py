@@ -6,6 +6,7 @@ from .intrinsics import (
     is_callable,
     is_done,
     is_instance,
+    is_packed,
     keyword_items,
     set_field,
     type_error,
@@ -13,7 +14,7 @@ from .intrinsics import (
     with_keywords,
 )
 from .support import Missing, iterate, step
-from .wrappers import Memoized, Wrapper
+from .wrappers import Memoized, RecentlyUsed, Wrapper
 
 MIRRORS = "functools"
 
@@ -47,7 +48,10 @@ class partial:
         return self._arguments
 
     def __call__(self, /, *args: Any, **keywords: Any) -> Any:
-        kept = with_keywords(_without(self._keywords, keyword_items(keywords)))
+        stored, given = self._keywords, keyword_items(keywords)
+        if not is_packed(stored) or not is_packed(given):
+            return self._function(*self._arguments, *args, **(dict(stored) | dict(given)))
+        kept = with_keywords(_without(stored, given))
         return self._function(*self._arguments, *args, **kept, **keywords)
 
 
@@ -116,17 +120,19 @@ class cached_property:
 
 
 def lru_cache(maxsize: Any = 128, typed: Any = False) -> Any:
-    """A cache that was made outside compiled code must have `maxsize=None`.
+    """Calls take no keywords, and the counts of `cache_info` are not kept.
 
-    Calls take no keywords, and `cache_info` does not count them.
+    With a limit, the arguments are numbers, strings, tuples, and objects that hash by identity.
     """
     if typed:
         unsupported("compiled code has no `lru_cache` with `typed=True`")
     if is_callable(maxsize):
-        return Memoized(maxsize, 128)
-    return lambda function: Memoized(function, maxsize)
+        return RecentlyUsed(maxsize, 128)
+    if maxsize is None:
+        return Memoized
+    return lambda function: RecentlyUsed(function, maxsize)
 
 
 def cache(user_function: Any, /) -> Any:
     """Calls take no keywords, and `cache_info` does not count them."""
-    return Memoized(user_function, None)
+    return Memoized(user_function)

@@ -142,15 +142,15 @@ def items_of(value: Any) -> Any:
 
 
 def get_attribute(value: Any, name: str, *default: Any) -> Any:
-    """`getattr` with a known name."""
+    """A computed name has to be one that the program spells out somewhere."""
 
 
 def has_attribute(value: Any, name: str) -> bool:
-    """`hasattr` with a known name. Narrows."""
+    """A computed name is limited as for `getattr`. A constant one narrows."""
 
 
 def set_attribute(target: Any, name: str, value: Any) -> None:
-    """`setattr` with a known name."""
+    """A computed name is limited as for `getattr`."""
 
 
 def delete_attribute(target: Any, name: str) -> None:
@@ -163,6 +163,14 @@ def set_field(target: Any, name: str, value: Any) -> None:
 
 def has_field(value: Any, name: str) -> bool:
     """Whether the object itself holds an attribute of this known name."""
+
+
+def own_field(value: Any, name: str) -> Any:
+    """An attribute that the object itself holds, whatever its class defines; or `done()`."""
+
+
+def set_own_field(target: Any, name: str, value: Any) -> None:
+    """Set an attribute in the object itself, whatever its class defines."""
 
 
 def field_names(value: Any) -> Any:
@@ -358,6 +366,10 @@ def float_ceil(value: float) -> float: ...
 def float_trunc(value: float) -> float: ...
 def float_round_even(value: float) -> float: ...
 def float_copysign(magnitude: float, sign: float) -> float: ...
+def vector_maths(name: str, *operands: float) -> float:
+    """A function of the vector maths library, by its known name in C, such as "exp" or "expf"."""
+
+
 def select(test: bool, then: T, otherwise: T) -> T:
     """A conditional expression with no branch."""
 

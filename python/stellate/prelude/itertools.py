@@ -38,17 +38,28 @@ class count(Iterator):
         return number
 
 
-def cycle(iterable: Any, /) -> Any:
-    return _cycle(iterate(iterable))
+@machine_ints
+class cycle(Iterator):
+    def __init__(self, iterable: Any, /) -> None:
+        # An iterator over a list can be handed to the interpreter.
+        is_fixed = type(iterable) is tuple or type(iterable) is str
+        self._source = iterate(list(iterable) if is_fixed else iterable)
+        self._seen: Any = []
+        self._position = 0
 
-
-def _cycle(source: Any) -> Any:
-    seen = []
-    for item in source:
-        seen.append(item)
-        yield item
-    while seen:
-        yield from seen
+    def _step(self) -> Any:
+        source, seen = self._source, self._seen
+        if source is not None:
+            item = step(source)
+            if not is_done(item):
+                seen.append(item)
+                return item
+            self._source = None
+        if not seen:
+            return done()
+        position = self._position
+        self._position = position + 1 if position + 1 < len(seen) else 0
+        return seen[position]
 
 
 @machine_ints

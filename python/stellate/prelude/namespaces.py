@@ -2,22 +2,25 @@
 
 from typing import Any
 
-from .intrinsics import keyword_items, set_field
+from .attribute_views import AttributeView, set_each
+from .intrinsics import is_instance, keyword_items
 
 MIRRORS = "types"
 
 
 class SimpleNamespace:
-    """Takes only keywords, and cannot be compared or shown."""
+    """Takes only keywords, and cannot be shown."""
 
     _has_attributes = True
     __hash__ = None  # type: ignore[assignment]
 
     def __init__(self, /, **attributes: Any) -> None:
-        _set_each(self, keyword_items(attributes))
+        set_each(self, keyword_items(attributes))
 
+    def __eq__(self, other: Any, /) -> Any:
+        if not is_instance(other, SimpleNamespace):
+            return NotImplemented
+        return AttributeView(self) == AttributeView(other)
 
-def _set_each(namespace: Any, pairs: Any) -> None:
-    if len(pairs) != 0:
-        set_field(namespace, pairs[0][0], pairs[0][1])
-        _set_each(namespace, pairs[1:])
+    def __ne__(self, other: Any, /) -> Any:
+        return not self == other if is_instance(other, SimpleNamespace) else NotImplemented

@@ -20,6 +20,7 @@ from .intrinsics import (
     is_word,
     keyword_items,
     name_of,
+    pack,
     same_object,
     set_attribute,
     set_field,
@@ -119,10 +120,43 @@ class type:
     def __repr__(self) -> str:
         return f"<class '{full_name_of(self)}'>"
 
+    def __or__(self, other: Any, /) -> Any:
+        """The result serves only for `isinstance` and `issubclass`."""
+        return _either(self, other)
+
+    def __ror__(self, other: Any, /) -> Any:
+        """The result serves only for `isinstance` and `issubclass`."""
+        return _either(self, other)
+
+
+@value_class
+class _Union:
+    def __or__(self, other: Any, /) -> Any:
+        return _either(self, other)
+
+    def __repr__(self, /, *other: Any) -> Any:
+        unsupported("compiled code can only test for a union of classes")
+
+    __eq__ = __repr__
+    __hash__ = __repr__
+
+
+def _either(classes: Any, other: Any) -> Any:
+    if other is None or is_instance(other, (type, _Union)):
+        return pack(_Union, classes, other)
+    return NotImplemented
+
 
 @value_class
 class super:
     """The compiler creates these, and looks attributes up through them."""
+
+
+def vars(value: Any, /) -> Any:
+    """Only of an instance. Entries can be looked up, set and compared, but not listed."""
+    if not has_attribute(value, "__dict__"):
+        type_error("vars() argument must have __dict__ attribute")
+    return value.__dict__
 
 
 def len(value: Any, /) -> Any:

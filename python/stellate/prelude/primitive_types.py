@@ -66,6 +66,9 @@ class MethodType(Unordered):
     def __name__(self) -> Any:
         return self.__func__.__name__
 
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.__func__, name)
+
     def __eq__(self, other: Any, /) -> Any:
         if not is_instance(other, MethodType):
             return NotImplemented

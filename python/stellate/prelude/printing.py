@@ -72,9 +72,10 @@ def open(
 ) -> Any:
     """Text files only."""
     if is_known(mode) and _is_among(mode, ("rb", "wb", "ab", "xb", "r+b", "rb+", "w+b", "wb+")):
-        unsupported("compiled code cannot open binary files, since it has no `bytes`")
+        unsupported("compiled code cannot open binary files")
     options = (forget(mode), forget(buffering), forget(encoding), forget(errors), forget(newline))
-    return TextFile(call_host("nothing", any_foreign(), "builtins.open", forget(file), *options))
+    function = "stellate._files.open_text"
+    return TextFile(call_host("nothing", any_foreign(), function, forget(file), *options))
 
 
 def _is_among(mode: str, modes: Any) -> bool:

@@ -85,6 +85,8 @@ class Random:
                 unsupported("seeding from a str needs version 2")
             encodable = native.twister_seed_text(self._state, a)
             check(encodable, UnicodeError, "surrogates not allowed")
+        elif is_instance(a, (bytes, bytearray)):
+            unsupported("compiled code cannot seed from bytes")
         elif PYTHON >= (3, 13):
             type_error(
                 "The only supported seed types are:\nNone, int, float, str, bytes, and bytearray."
@@ -144,17 +146,17 @@ class Random:
         return _wide_bits(self, count)
 
     def randrange(self, start: Any, stop: Any = None, step: Any = Missing) -> Any:
-        """Takes no floats, which Python 3.11 still accepts with a warning."""
-        first = _bound(start)
+        """Python 3.11's warning about floats is not issued."""
+        first = _bound(start, "arg 1")
         if stop is None:
             if step is not Missing:
                 check(step == 1, TypeError, "Missing a non-None stop argument")
             check(first > 0, ValueError, "empty range for randrange()")
             return _below(self, first)
-        end = _bound(stop)
+        end = _bound(stop, "stop")
         if step is Missing:
             return _between(self, first, end)
-        stride = _bound(step)
+        stride = _bound(step, "step")
         if stride == 1:
             return _between(self, first, end)
         check(stride != 0, ValueError, "zero step for randrange()")
@@ -166,8 +168,8 @@ class Random:
         return first + stride * _below(self, count)
 
     def randint(self, a: Any, b: Any) -> Any:
-        """Takes no floats, which Python 3.11 still accepts with a warning."""
-        first, last = _bound(a), _bound(b)
+        """Python 3.11's warning about floats is not issued."""
+        first, last = _bound(a, "arg 1"), _bound(b, "stop")
         if PYTHON >= (3, 14):
             _require_range(first <= last, "empty range in randint({}, {})", first, last, 0)
         return _between(self, first, last + 1)
@@ -386,11 +388,12 @@ def _require_range(holds: bool, message: str, first: Any, second: Any, third: An
         raise ValueError(message.format(first, second, third))
 
 
-def _bound(value: Any) -> Any:
+def _bound(value: Any, role: str) -> Any:
     if is_word(value):
         return value
     if PYTHON < (3, 12) and is_instance(value, float):
-        unsupported("a `{}` as a bound of a random integer is deprecated; use `int()`", value)
+        check(int(value) == value, ValueError, "non-integer " + role + " for randrange()")
+        return int(value)
     return as_integer(value)
 
 

@@ -20,6 +20,7 @@ from .intrinsics import (
     mul_high,
     new_buffer,
     safety_check,
+    same_object,
     select,
     type_error,
     unsigned_less,
@@ -191,7 +192,9 @@ def first_difference(left: Any, right: Any) -> int:
 
 
 def equal(left: Any, right: Any) -> Any:
-    return left._length == right._length and first_difference(left, right) == left._length
+    if left._length != right._length:
+        return False
+    return same_object(left, right) or first_difference(left, right) == left._length
 
 
 def ordered(left: Any, right: Any, relation: Any) -> Any:

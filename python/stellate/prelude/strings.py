@@ -4,6 +4,7 @@ from typing import Any
 
 from .intrinsics import (
     PYTHON,
+    call_host,
     call_method,
     check,
     forget,
@@ -51,8 +52,6 @@ MIRRORS = "builtins"
 
 @machine_ints
 class str:
-    """Has no `encode`, since compiled code has no `bytes`."""
-
     def __new__(cls, object: Any = "") -> Any:
         if cls is not str:
             unsupported("compiled code cannot create instances of a subclass of `str`")
@@ -149,7 +148,8 @@ class str:
 
     def format(self, /, *args: Any, **kwargs: Any) -> Any:
         """A field may name attributes and items only if the template is a literal."""
-        return fill(plain(self), args, keyword_items(kwargs))
+        pairs = keyword_items(kwargs)
+        return fill(plain(self), args, pairs if is_instance(pairs, tuple) else dict(pairs))
 
     def format_map(self, mapping: Any, /) -> Any:
         """A field may name attributes and items only if the template is a literal."""
@@ -246,6 +246,10 @@ class str:
             for old in z:
                 table[ord(old)] = None
         return table
+
+    def encode(self, encoding: Any = "utf-8", errors: Any = "strict") -> Any:
+        text = forget(plain(self))
+        return call_host("nothing", bytes(1), "builtins.bytes", text, encoding, errors)
 
     def translate(self, table: Any, /) -> Any:
         return "".join([_translate(letter, table) for letter in self])

@@ -82,9 +82,15 @@ def iterate(value: Any) -> Any:
         if has_method(iterator, "__next__"):
             return iterator
         type_error("iter() returned non-iterator of type '{}'", iterator)
-    if has_method(value, "__getitem__"):
+    if _is_iterable(value):
         return IndexingIterator(value)
     type_error("'{}' object is not iterable", value)
+
+
+def _is_iterable(value: Any) -> bool:
+    if has_method(value, "__iter__"):
+        return True
+    return has_method(value, "__getitem__") and not has_method(value, "%is_not_iterable")
 
 
 def step(iterator: Any) -> Any:
@@ -160,13 +166,13 @@ def unpack_starred(value: Any, before: int, after: int) -> Any:
 
 
 def _require_unpackable(value: Any) -> None:
-    if not has_method(value, "__iter__") and not has_method(value, "__getitem__"):
+    if not _is_iterable(value):
         type_error("cannot unpack non-iterable {} object", value)
 
 
 def contains(container: Any, item: Any) -> bool:
     """`item in container`, by iteration."""
-    if not has_method(container, "__iter__") and not has_method(container, "__getitem__"):
+    if not _is_iterable(container):
         if PYTHON >= (3, 14):
             type_error("argument of type '{}' is not a container or iterable", container)
         type_error("argument of type '{}' is not iterable", container)
@@ -194,7 +200,7 @@ def same(stored: Any, sought: Any) -> bool:
     """Identity or equality, which is how containers compare their items."""
     if same_object(stored, sought) or stored == sought:
         return True
-    if is_instance(stored, float) and is_instance(sought, float):
+    if is_instance(stored, float) and type(stored) is type(sought):
         message = (
             "a container compared two NaNs, which match only if they are one object, "
             "and compiled code does not keep the identity of floats"

@@ -1,9 +1,11 @@
 //! Reading, writing and deleting attributes, in the order that Python resolves them.
 
+use stellate_diagnostics::Diagnostic;
 use stellate_program::Name;
 use stellate_program::world::Handle;
 
 use super::{Body, Flow, Val};
+use crate::seeding::Entry;
 use crate::types::{Atom, Family};
 
 impl Body<'_, '_> {
@@ -37,9 +39,22 @@ impl Body<'_, '_> {
         if name == "__class__" {
             return self.class_of_value(object);
         }
+        if let Some(key) = self.function_attribute_key(atom, name) {
+            return match atom {
+                Atom::Function(function) => match self.read_member(function, key)? {
+                    Some(value) => self.unless(&value, Atom::Unbound, missing),
+                    None => self.missing_from_prelude(function, name),
+                },
+                _ => self.field_or_else(object, key, missing),
+            };
+        }
         if self.overrides(class, "__getattribute__", "builtins.object") {
             let headline = format!("`{}` defines `__getattribute__`", self.p.class(class).name);
             return self.unsupported("attribute-hook", headline);
+        }
+        if name == "__dict__" && self.keeps_attributes_in_dict(object, class) {
+            return self
+                .call_library("attribute_views.AttributeView", std::slice::from_ref(object));
         }
         let mut last_resort = |body: &mut Self| match !name.starts_with('%')
             && body.has_method(atom, "__getattr__")
@@ -67,12 +82,41 @@ impl Body<'_, '_> {
             if name.starts_with('%') {
                 return body.load_field(object, name);
             }
-            let present = body.is_present(object, name);
-            body.choose(&present, &mut |body, present| match present {
-                true => body.load_field(object, name),
-                false => from_class(body),
-            })
+            body.field_or_else(object, name, &mut from_class)
         })
+    }
+
+    pub(super) fn field_or_else(
+        &mut self,
+        object: &Val,
+        name: Name,
+        absent: &mut dyn FnMut(&mut Self) -> Flow,
+    ) -> Flow {
+        let present = self.is_present(object, name);
+        self.choose(&present, &mut |body, present| match present {
+            true => body.load_field(object, name),
+            false => absent(body),
+        })
+    }
+
+    /// Whether `__dict__` is the usual one, and no attribute lives in a slot.
+    fn keeps_attributes_in_dict(&mut self, object: &Val, class: Handle) -> bool {
+        let name = Name::from("__dict__");
+        let Some(owner) = self.owner_of(class, &name) else { return false };
+        let has_slots =
+            self.p.class(class).mro.iter().any(|&base| {
+                self.p.class(base).slots.as_ref().is_some_and(|slots| !slots.is_empty())
+            });
+        matches!(self.p.member(owner, name), Entry::Unsupported)
+            && self.may_hold(object, name)
+            && !has_slots
+    }
+
+    /// The name under which a function keeps an attribute, apart from its variables and defaults.
+    fn function_attribute_key(&mut self, atom: Atom, name: Name) -> Option<Name> {
+        let is_ordinary = !name.starts_with("__") && !name.starts_with('%');
+        (is_ordinary && self.p.routine_of(atom).is_some())
+            .then(|| Name::from(&format!("attribute:{name}")))
     }
 
     fn class_attribute(
@@ -197,7 +241,8 @@ impl Body<'_, '_> {
             Atom::Class(class) => format!("type object '{}'", self.p.class(class).name),
             _ => format!("'{}' object", self.type_name(object)),
         };
-        if self.p.routine_of(atom).is_some() {
+        // It may stand in for something that has the attribute.
+        if matches!(atom, Atom::Function(_)) && !self.is_assigned_in_source(name) {
             return self
                 .unsupported("function-attribute", format!("cannot read `.{name}` of a function"));
         }
@@ -258,8 +303,32 @@ impl Body<'_, '_> {
         value: Option<&Val>,
     ) -> Flow {
         if let Atom::Module(namespace) | Atom::Class(namespace) = self.atom(object) {
+            // `print` and `input` use the interpreter's streams, which would not see the change.
+            if matches!(name.as_str(), "stdin" | "stdout")
+                && self.p.world.has_interpreter()
+                && self.p.world.name(namespace) == "sys"
+            {
+                let headline = format!("cannot rebind `sys.{name}` in compiled code");
+                let hint = "rebind it around the call, or pass `file=` to `print`";
+                return self.refuse(Diagnostic::unsupported("library-write", headline).hint(hint));
+            }
             let value = value.cloned().unwrap_or_else(|| self.constant(Atom::Unbound));
             return self.write_member(namespace, name, &value);
+        }
+        // A build sets a method's default so, if only the running program can compute it.
+        if let (Atom::Function(function), Some(value)) = (self.atom(object), value)
+            && name.starts_with("default:")
+        {
+            return self.write_member(function, name, value);
+        }
+        if let (Some(key), Some(value)) =
+            (self.function_attribute_key(self.atom(object), name), value)
+        {
+            if let Atom::Function(function) = self.atom(object) {
+                return self.write_member(function, key, value);
+            }
+            self.store_field(object, key, value);
+            return Ok(self.none());
         }
         let class = self.class_for(&format!("set `.{name}` of"), object)?;
         if matches!(name.as_str(), "__class__" | "__dict__") {

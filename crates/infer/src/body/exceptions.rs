@@ -144,8 +144,13 @@ impl Body<'_, '_> {
             Atom::Foreign(name) => format!("cannot {action} `{name}` in compiled code"),
             other => return self.internal_error(format!("cannot {action} {other:?}")),
         };
-        let mut diagnostic =
-            Diagnostic::unsupported("foreign", headline).hint(crate::report::INTERPRETER_HINT);
+        let hint = match self.atom(value) {
+            Atom::Foreign(name) if name == "generator" => {
+                "a generator cannot enter compiled code; call the generator function inside it"
+            }
+            _ => crate::report::INTERPRETER_HINT,
+        };
+        let mut diagnostic = Diagnostic::unsupported("foreign", headline).hint(hint);
         self.explain_sources(&mut diagnostic, &[value]);
         self.refuse(diagnostic)
     }

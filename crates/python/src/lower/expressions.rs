@@ -40,7 +40,7 @@ impl<'a> Lowerer<'a> {
             Expr::TString(_) => this.refuse("a template string", "use an f-string"),
             Expr::BytesLiteral(bytes) => {
                 let text = this.graph.string(&bytes.value.bytes().map(char::from).collect::<String>());
-                this.graph.call_library("byte_strings.from_text", &[text])
+                this.graph.call_library("number_lists.bytes_from_text", &[text])
             }
             Expr::Attribute(attribute) => {
                 let (object, name) = this.attribute_operands(attribute);

@@ -3,7 +3,11 @@
 //! The name is compared with each one that the object could plausibly have. Any other raises an
 //! error that says so, since attributes that inference has not seen have no storage.
 
+use std::sync::Arc;
+
+use stellate_diagnostics::{Origin, SourceFile};
 use stellate_program::flow::{CompareOp, Op};
+use stellate_program::world::Handle;
 use stellate_program::{Literal, Name};
 
 use crate::body::{Body, Flow, Val};
@@ -25,9 +29,16 @@ impl<'p, 'w> Body<'p, 'w> {
         self.split_pair(object, name, &mut |body, object, name| {
             body.text_of(&name)?;
             let class = body.p.class_of(body.atom(&object));
-            if !matches!(body.atom(&object), Atom::Object(_))
-                || class.is_some_and(|class| body.p.class(class).in_prelude)
+            let is_closed = class.is_some_and(|class| {
+                body.p.class(class).in_prelude && !body.p.is_named(class, "types.SimpleNamespace")
+            });
+            if let Atom::Struct(class, _) = body.atom(&object)
+                && !is_closed
             {
+                let fields = body.tuple_fields(class)?;
+                return body.match_name(&object, &name, &fields, rule);
+            }
+            if is_closed || !matches!(body.atom(&object), Atom::Object(_)) {
                 let name = body.known_text(&name)?;
                 return rule(body, &object, name);
             }
@@ -36,8 +47,9 @@ impl<'p, 'w> Body<'p, 'w> {
         })
     }
 
-    /// The object's attributes; for a store, the keywords of calls; for a load, the methods that
-    /// this file defines; and the names among this function's string constants.
+    /// The object's attributes; for a store, the keywords of calls and this file's dict keys; for
+    /// a load, the methods that this file defines; the names among this function's string
+    /// constants; and the names under which descriptors usually keep their values.
     fn plausible_names(&mut self, object: &Val, is_store: bool) -> Vec<Name> {
         let definition = self.definition.clone();
         let mut names = self.field_names(object);
@@ -46,11 +58,15 @@ impl<'p, 'w> Body<'p, 'w> {
                 names.extend((!text.is_empty() && text.chars().all(is_in_name)).then_some(text));
             }
         }
+        let is_hidden = definition.code.file.origin == Origin::Hidden;
+        let file = self.file_of_program();
+        let source = file.as_ref().map_or("", |file| &file.text);
         if is_store {
             self.p.tables.keyword_readers.push(self.site.instance);
             names.extend(&self.p.tables.keywords);
+            names.extend(dict_keys_in(source).map(Name::from));
         } else {
-            let after_def = definition.code.file.text.split("def ").skip(1);
+            let after_def = source.split("def ").skip(1);
             let defined = after_def.filter_map(|text| text.split(|c| !is_in_name(c)).next());
             let atom = self.atom(object);
             names.extend(
@@ -59,9 +75,33 @@ impl<'p, 'w> Body<'p, 'w> {
                     .map(Name::from),
             );
         }
+        if is_hidden || matches!(definition.code.name.as_str(), "__get__" | "__set__") {
+            let atom = self.atom(object);
+            for member in assigned_in(source) {
+                if self.has_method(atom, member) {
+                    names.extend([member, &format!("_{member}")].map(Name::from));
+                }
+            }
+        }
         let mut seen = rustc_hash::FxHashSet::default();
         names.retain(|&name| seen.insert(name));
         names
+    }
+
+    /// The current file, or the program's first if the prelude is acting on the program's behalf.
+    fn file_of_program(&self) -> Option<Arc<SourceFile>> {
+        let others = self.p.instances.values().map(|instance| &instance.definition.code.file);
+        let mut files = [&self.definition.code.file].into_iter().chain(others);
+        files.find(|file| file.origin != Origin::Hidden).cloned()
+    }
+
+    /// The fields of a named tuple.
+    fn tuple_fields(&mut self, class: Handle) -> Flow<Vec<Name>> {
+        let fields = self.lookup(class, "_fields")?;
+        if !matches!(self.p.types.only(fields.ty), Some(Atom::Struct(..))) {
+            return Ok(Vec::new());
+        }
+        self.components(&fields).iter().map(|field| self.known_text(field)).collect()
     }
 
     fn match_name(
@@ -84,6 +124,22 @@ impl<'p, 'w> Body<'p, 'w> {
             false => body.match_name(object, name, rest, rule),
         })
     }
+}
+
+/// The words that the source quotes before a colon.
+fn dict_keys_in(source: &str) -> impl Iterator<Item = &str> {
+    source.split(':').filter_map(|before| {
+        let quoted = before.strip_suffix(['"', '\''])?;
+        let start = quoted.trim_end_matches(is_in_name);
+        let key = &quoted[start.len()..];
+        (start.ends_with(['"', '\'']) && !key.is_empty() && !key.starts_with("__")).then_some(key)
+    })
+}
+
+/// The words that stand before ` = ` in the source.
+fn assigned_in(source: &str) -> impl Iterator<Item = &str> {
+    let words = source.split(" = ").filter_map(|before| before.rsplit(|c| !is_in_name(c)).next());
+    words.filter(|word| !word.is_empty() && !word.starts_with("__"))
 }
 
 fn is_in_name(character: char) -> bool {

@@ -87,6 +87,26 @@ impl Body<'_, '_> {
                     })
                 })
             }
+            ("own_field", [value, name]) => {
+                self.with_attribute_name(value, name, false, &mut |body, value, name| {
+                    body.split(value, &mut |body, value| match body.may_hold(&value, name) {
+                        true => body
+                            .field_or_else(&value, name, &mut |body| Ok(body.constant(Atom::Done))),
+                        false => Ok(body.constant(Atom::Done)),
+                    })
+                })
+            }
+            ("set_own_field", [target, name, value]) => {
+                self.with_attribute_name(target, name, true, &mut |body, target, name| {
+                    body.split(target, &mut |body, target| {
+                        if !body.may_hold(&target, name) {
+                            return body.wrong_kind("an object with a `__dict__`", &target);
+                        }
+                        body.store_field(&target, name, value);
+                        Ok(body.none())
+                    })
+                })
+            }
             ("get_attribute", [value, name]) => {
                 self.with_attribute_name(value, name, false, &mut |body, value, name| {
                     body.attribute(value, name)
