@@ -40,11 +40,30 @@ class Dispatcher:
     @property
     def py_func(self) -> Callable[..., Any]:
         """The plain function."""
+    def _run_privately(self, arguments: tuple[Any, ...], copies: object) -> tuple[Any] | None: ...
     @property
     def _compilations(self) -> int: ...
 
 def set_interpreting(is_interpreting: bool) -> bool:
     """Make this thread's jitted functions run in the interpreter or not; give the old setting."""
+
+def stream_keys(seed: int, index: int) -> bytes:
+    """The words of `SeedSequence(seed, spawn_key=(index,)).generate_state(8)`, little-endian."""
+
+def compile_standalone(skeleton: Any, options: Any) -> tuple[str, bytes]:
+    """The LLVM IR of a program for an executable, and the image that its runtime loads."""
+
+def is_mirrored(module: str) -> bool:
+    """Whether the prelude has stand-ins for a module."""
+
+def standalone_loops() -> list[tuple[str, int]]:
+    """The names and numbers of the runtime's stand-ins for NumPy's loops."""
+
+def set_layout(keys: set[Any] | frozenset[Any]) -> tuple[list[list[Any] | None], int] | None:
+    """A set's table, unless another process might hash its keys differently."""
+
+def set_from_layout(cls: type, entries: list[list[Any] | None], finger: int) -> Any:
+    """A set or a frozenset with that table."""
 
 def forget_other_threads() -> None:
     """Drop their claims on random generators, in the child of a fork."""

@@ -48,13 +48,10 @@ class Jitted(_core.Dispatcher, Generic[P, R]):
         return f"<jitted function {self.__qualname__}>"
 
     def __reduce__(self) -> str | tuple[Any, ...]:
-        """Pickle by name as a function does, or else as the plain function and the options."""
-        named: object = sys.modules.get(self.__module__)
-        for name in self.__qualname__.split("."):
-            named = getattr(named, name, None)
-        if named is self:
-            return str(self.__qualname__)
-        return functools.partial(jit, **self._options), (self.py_func,)
+        """Pickle by name as a function does, or with its source if that cannot be imported."""
+        from ._ensemble.pickling import reduce_jitted
+
+        return reduce_jitted(self, sys._getframe(1))
 
     def __copy__(self) -> Self:
         return self

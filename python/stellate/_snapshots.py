@@ -134,18 +134,18 @@ def _class_attributes(cls: type) -> dict[str, Any]:
 
 
 @functools.lru_cache(maxsize=256)
-def _is_plain_data(cls: type) -> bool:
+def is_plain_data(cls: type) -> bool:
     return cls.__module__ in _MODULES_OF_PLAIN_DATA or not is_installed_module(cls.__module__)
 
 
 @functools.lru_cache(maxsize=256)
-def _slots(cls: type) -> dict[str, Any]:
+def slots_of(cls: type) -> dict[str, Any]:
     bases = [base for base in cls.__mro__ if "__slots__" in vars(base)]
     members = (item for base in bases for item in vars(base).items())
     return {name: it for name, it in members if isinstance(it, types.MemberDescriptorType)}
 
 
-def _own_dict(value: Any) -> dict[str, Any]:
+def own_dict(value: Any) -> dict[str, Any]:
     has_dict = type(value).__dictoffset__ != 0
     return object.__getattribute__(value, "__dict__") if has_dict else {}
 
@@ -153,9 +153,9 @@ def _own_dict(value: Any) -> dict[str, Any]:
 def _record_instance(record: Record) -> None:
     value = record.value
     cls: type = type(value)
-    if _is_plain_data(cls) or isinstance(value, (BaseException, random.Random)):
-        record.attributes = dict(_own_dict(value))
-        for name, slot in _slots(cls).items():
+    if is_plain_data(cls) or isinstance(value, (BaseException, random.Random)):
+        record.attributes = dict(own_dict(value))
+        for name, slot in slots_of(cls).items():
             with contextlib.suppress(AttributeError):
                 record.attributes[name] = slot.__get__(value)
     record.parts = {"__class__": cls}
@@ -213,15 +213,15 @@ def _restore_attributes(record: Record, current: Callable[[Any], Any]) -> None:
         for name, attribute in attributes.items():
             if name not in now or now[name] is not attribute:
                 type.__setattr__(value, name, attribute)
-    elif "__class__" in record.parts and _is_plain_data(record.parts["__class__"]):
-        for name, slot in _slots(record.parts["__class__"]).items():
+    elif "__class__" in record.parts and is_plain_data(record.parts["__class__"]):
+        for name, slot in slots_of(record.parts["__class__"]).items():
             if name in attributes:
                 slot.__set__(value, attributes.pop(name))
             else:
                 with contextlib.suppress(AttributeError):
                     slot.__delete__(value)
-        _own_dict(value).clear()
-        _own_dict(value).update(attributes)
+        own_dict(value).clear()
+        own_dict(value).update(attributes)
 
 
 def _restore_contents(record: Record, items: list[Any]) -> None:

@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 
 # The global in which a synthesised function keeps its source.
 GENERATED_SOURCE = "__generated_source__"
+# The texts that came with pickled functions, by their path in the process that sent them.
+SHIPPED_SOURCES: dict[str, set[str]] = {}
 
 _PACKAGE = os.path.dirname(os.path.realpath(__file__))
 _FUTURE_FLAGS = __future__.annotations.compiler_flag
@@ -69,6 +71,7 @@ def _texts(function: types.FunctionType) -> Iterator[str]:
     path = function.__code__.co_filename
     if path.startswith("<frozen "):
         path = function.__globals__.get("__file__", path)
+    yield from tuple(SHIPPED_SOURCES.get(path, ()))
     if cached := linecache.getlines(path, function.__globals__):
         yield _joined(cached)
     # The module may have been edited and reloaded since its lines were cached.
@@ -148,6 +151,9 @@ def is_installed(path: str) -> bool:
 
 
 def is_installed_module(name: str) -> bool:
+    # A worker's own main module is installed, but the classes that it is sent have that name too.
+    if name == "__main__":
+        return False
     path = getattr(sys.modules.get(name), "__file__", None)
     if path is None:
         return name.partition(".")[0] in sys.stdlib_module_names

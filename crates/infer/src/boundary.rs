@@ -18,6 +18,7 @@ pub struct Boundary {
     /// The size of the block that `arguments`, `result` and `variables` lie in.
     pub statics_size: u32,
     pub arguments: Vec<Repr>,
+    pub argument_regions: Vec<Region>,
     pub result: Repr,
     pub variables: Vec<Variable>,
     pub records: PrimaryMap<RecordId, RecordLayout>,
@@ -88,6 +89,7 @@ pub struct Variable {
     pub namespace: Handle,
     pub name: Name,
     pub repr: Repr,
+    pub region: Region,
     pub written: bool,
 }
 
@@ -131,6 +133,7 @@ pub struct Field {
     pub name: Name,
     /// [`Repr::Never`] for an attribute that must be absent, such as the name of a method.
     pub repr: Repr,
+    pub region: Region,
     /// The byte that says whether the attribute is set. Fields without one always are.
     pub presence: Option<Presence>,
     pub written: bool,
@@ -142,9 +145,10 @@ pub struct Presence {
     pub region: Region,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct BufferLayout {
     pub element: Repr,
+    pub region: Region,
     pub stride: u32,
     pub has_pointers: bool,
     pub written: bool,

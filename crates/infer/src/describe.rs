@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 use stellate_diagnostics::Position;
-use stellate_ir::RecordId;
+use stellate_ir::{RecordId, Region};
 use stellate_program::Literal;
 use stellate_program::world::Value;
 
@@ -49,10 +49,13 @@ impl Describer<'_, '_> {
             Boundary { statics_size: self.placement.statics_size, ..Boundary::default() };
         boundary.arguments =
             self.p.arguments.clone().into_iter().map(|cell| self.cell(cell)).collect();
+        boundary.argument_regions =
+            self.p.arguments.clone().into_iter().map(|cell| self.region(cell)).collect();
         boundary.result = self.p.result.map(|cell| self.cell(cell)).unwrap_or_default();
         for (namespace, name, cell) in self.p.variables.clone() {
             let (repr, written) = (self.cell(cell), self.written.contains(&cell));
-            boundary.variables.push(Variable { namespace, name, repr, written });
+            let region = self.region(cell);
+            boundary.variables.push(Variable { namespace, name, repr, region, written });
         }
         for raisable in self.p.tables.exceptions.clone() {
             boundary.exceptions.push(raisable.map(|raisable| {
@@ -120,6 +123,7 @@ impl Describer<'_, '_> {
             fields.push(Field {
                 name,
                 repr: self.cell(cell),
+                region: self.region(cell),
                 presence,
                 written: self.written.contains(&cell),
             });
@@ -154,6 +158,7 @@ impl Describer<'_, '_> {
         let written = self.written.contains(&cell);
         BufferLayout {
             element: self.at(ty, 0),
+            region: self.region(cell),
             stride: layout.size,
             has_pointers: layout.has_pointers(),
             written,
@@ -163,6 +168,10 @@ impl Describer<'_, '_> {
     fn cell(&mut self, cell: CellId) -> Repr {
         let offset = self.placement.offset(self.p, cell, false);
         self.at(self.p.cell_type(cell), offset)
+    }
+
+    fn region(&mut self, cell: CellId) -> Region {
+        self.placement.region(self.p, cell, false)
     }
 
     fn at(&mut self, ty: Ty, start: u32) -> Repr {

@@ -29,6 +29,7 @@ use stellate_diagnostics::Diagnostic;
 use stellate_program::Options;
 use stellate_program::world::{Value, World};
 
+pub use crate::body::RawRegion;
 pub use crate::summary::{Assignment, Specialisation};
 
 /// A call to compile.
