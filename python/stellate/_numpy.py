@@ -1,7 +1,7 @@
 """What compiled code borrows from the host's NumPy: its loops, and a few whole functions.
 
-Each name in `UFUNCS` and `ROUTINES` is a variable of this module: the address of a table with a
-function and its data for each of `ELEMENT_TYPES`. They come from NumPy's public C structures.
+Each name in `UFUNCS`, `SOLVERS` and `ROUTINES` is a variable of this module: the address of a table
+with a function and its data for each of `ELEMENT_TYPES`, read from NumPy's public C structures.
 """
 
 from __future__ import annotations
@@ -28,6 +28,8 @@ UFUNCS = """
     logical_and logical_or logical_xor matmul maximum minimum multiply nextafter power rad2deg
     radians reciprocal remainder right_shift sign sin sinh spacing sqrt square subtract tan tanh
 """.split()
+# The generalised ufuncs behind `numpy.linalg`.
+SOLVERS = ("det", "inv", "solve", "solve1")
 # The place of each routine among the pointers of `PyArray_ArrFuncs`.
 ROUTINES = {"dot": 27, "sort": 33, "stable_sort": 35, "argsort": 36, "stable_argsort": 38}
 # The place of `PyDataType_GetArrFuncs` in the table of NumPy's C API.
@@ -84,8 +86,10 @@ def routines_of(element: np.dtype[Any]) -> Any:
 def make_tables() -> dict[str, np.ndarray[Any, Any]]:
     routines = [routines_of(element) for element in ELEMENT_TYPES]
     rows = {name: [(own[place], 0) for own in routines] for name, place in ROUTINES.items()}
-    for name in UFUNCS:
-        rows[name] = [ufunc_loop(getattr(np, name), element) for element in ELEMENT_TYPES]
+    for module, names in ("numpy", UFUNCS), ("numpy.linalg._umath_linalg", SOLVERS):
+        for name in names:
+            ufunc = getattr(importlib.import_module(module), name)
+            rows[name] = [ufunc_loop(ufunc, element) for element in ELEMENT_TYPES]
     return {name: np.array(entries, np.uintp) for name, entries in rows.items()}
 
 

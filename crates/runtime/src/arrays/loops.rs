@@ -128,13 +128,20 @@ pub(super) unsafe fn map_binary(
     unsafe { run(entry, count as usize, lines) }
 }
 
-/// `layout` holds the four dimensions and then the nine strides of a generalised ufunc's call.
-pub(super) unsafe fn matmul(entry: *mut u8, layout: *mut u8, x: *mut u8, y: *mut u8, out: *mut u8) {
+/// Runs a generalised ufunc of up to three operands. `layout` holds its dimensions, padded to four,
+/// and then its strides.
+pub(super) unsafe fn map_matrices(
+    entry: *mut u8,
+    layout: *mut u8,
+    x: *mut u8,
+    y: *mut u8,
+    z: *mut u8,
+) {
     let dimensions = layout.cast::<isize>();
     // SAFETY: the prelude passes matrices with this layout.
     unsafe {
         let entry = &*entry.cast::<Entry<Ufunc>>();
-        (entry.function)([x, y, out].as_ptr(), dimensions, dimensions.add(4), entry.data);
+        (entry.function)([x, y, z].as_ptr(), dimensions, dimensions.add(4), entry.data);
     }
 }
 

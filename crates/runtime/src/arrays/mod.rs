@@ -28,8 +28,8 @@ crate::natives::natives! {
         entry: *mut u8, count: i64, x: *mut u8, x_stride: i64, y: *mut u8, y_stride: i64,
         out: *mut u8, out_stride: i64,
     ) = loops::map_binary;
-    Writes array_matmul(entry: *mut u8, layout: *mut u8, x: *mut u8, y: *mut u8, out: *mut u8)
-        = loops::matmul;
+    Writes array_map_matrices(entry: *mut u8, layout: *mut u8, x: *mut u8, y: *mut u8, z: *mut u8)
+        = loops::map_matrices;
     Writes array_dot(
         entry: *mut u8, count: i64, x: *mut u8, x_stride: i64, y: *mut u8, y_stride: i64,
         out: *mut u8,

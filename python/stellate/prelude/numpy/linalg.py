@@ -1,9 +1,10 @@
-"""Norms, and the decompositions, which run in the interpreter."""
+"""Norms, linear systems and decompositions. What has no direct loop runs in the interpreter."""
 
 from typing import Any
 
 from .. import support
 from ..intrinsics import each_type, is_instance, takes_deferred, unsupported
+from . import loops
 from .arithmetic import absolute, conjugate, power, reciprocal
 from .axes import backwards, is_tuple, repeated
 from .broadcasting import broadcast_shape
@@ -14,9 +15,10 @@ from .expressions import Expression
 from .hosted import computed_like
 from .kinds import COMPLEX, REAL, promote
 from .layout import new_array
+from .logic import isnan
 from .products import dot
 from .reductions import count_nonzero, max, min, sum
-from .scalars import float64
+from .scalars import complex128, float64
 from .views import raveled
 
 MIRRORS = "numpy.linalg"
@@ -81,12 +83,39 @@ def _solve(matrix: Any, right: Any) -> Any:
         shape = matrix._shape[:-1]
     else:
         shape = broadcast_shape(matrix._shape[:-2], right._shape[:-2]) + right._shape[-2:]
-    return computed_like(new_array(cls, shape), "linalg.solve", matrix, right)
+    result = new_array(cls, shape)
+    if _suits_lapack(matrix, cls) and 1 <= len(right._shape) <= 2 and len(right) == len(matrix):
+        name = "solve1" if len(right._shape) == 1 else "solve"
+        loops.solve_into(result, name, right._shape, as_array(matrix, cls), as_array(right, cls))
+        if _has_succeeded(result):
+            return result
+    return computed_like(result, "linalg.solve", matrix, right)
+
+
+def _suits_lapack(matrix: Any, cls: Any) -> Any:
+    """Whether it is one square matrix, whose result needs no cast from double precision."""
+    if len(matrix._shape) != 2 or (cls is not float64 and cls is not complex128):
+        return False
+    return matrix._shape[0] == matrix._shape[1] and matrix._shape[0] > 0
+
+
+def _has_succeeded(result: Any) -> Any:
+    """A singular matrix gives NaNs. NumPy's function then raises the error."""
+    return result.size > 0 and not isnan(result.flat[0])
 
 
 def inv(a: Any) -> Any:
-    inverse = each_type(_same_shape, "linalg.inv", as_array(unwrapped(a)))
+    inverse = each_type(_inv, as_array(unwrapped(a)))
     return as_matrix(inverse) if is_matrix(a) else inverse
+
+
+def _inv(matrix: Any) -> Any:
+    result = new_array(_inexact(matrix._cls), matrix._shape)
+    if _suits_lapack(matrix, result._cls):
+        loops.solve_into(result, "inv", matrix._shape[:1], as_array(matrix, result._cls))
+        if _has_succeeded(result):
+            return result
+    return computed_like(result, "linalg.inv", matrix)
 
 
 def matrix_power(a: Any, n: int) -> Any:
@@ -101,11 +130,11 @@ def _matrix_power(base: Any, exponent: int) -> Any:
 
 
 def cholesky(a: Any, /) -> Any:
-    return each_type(_same_shape, "linalg.cholesky", as_array(a))
+    return each_type(_cholesky, as_array(a))
 
 
-def _same_shape(name: str, matrix: Any) -> Any:
-    return computed_like(new_array(_inexact(matrix._cls), matrix._shape), name, matrix)
+def _cholesky(matrix: Any) -> Any:
+    return computed_like(new_array(_inexact(matrix._cls), matrix._shape), "linalg.cholesky", matrix)
 
 
 def det(a: Any) -> Any:
@@ -114,6 +143,9 @@ def det(a: Any) -> Any:
 
 def _det(matrix: Any) -> Any:
     result = new_array(_inexact(matrix._cls), matrix._shape[:-2])
+    if _suits_lapack(matrix, result._cls):
+        loops.solve_into(result, "det", matrix._shape[:1], as_array(matrix, result._cls))
+        return result[()]
     return computed_like(result, "linalg.det", matrix)[()]
 
 

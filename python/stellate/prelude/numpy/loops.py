@@ -18,11 +18,12 @@ from ..intrinsics import (
     unsupported,
     vector_maths,
 )
+from .axes import repeated
 from .elements import read, write
 from .evaluation import evaluate
 from .expressions import Elements
 from .kinds import REAL
-from .layout import new_array, size_of
+from .layout import in_memory, new_array, size_of
 
 ENTRY_SIZE = 16
 # Room for three complex numbers.
@@ -72,6 +73,16 @@ def apply_binary(ufunc: Any, cls: Any, left: Any, right: Any) -> Any:
     result = offset(scratch, 32)
     native.array_map_binary(loop, 1, scratch, 0, offset(scratch, 16), 0, result, cls._size)
     return read(cls, result, 0)
+
+
+def solve_into(result: Any, name: str, sizes: Any, *operands: Any) -> None:
+    """Run one of LAPACK's loops on one or two arrays. `sizes` are its named dimensions."""
+    dimensions = (1, *sizes, *repeated(0, 3 - len(sizes)))
+    first, second = operands[0], operands[1] if len(operands) == 2 else result
+    strides = first._strides + second._strides + (result._strides if len(operands) == 2 else ())
+    layout = in_memory(dimensions + repeated(0, len(operands) + 1) + strides)
+    loop = entry(name, result._cls)
+    native.array_map_matrices(loop, layout, first._data, second._data, result._data)
 
 
 def evaluate_hosted(node: Any) -> Any:

@@ -198,7 +198,7 @@ def _multiply_matrices(left: Any, right: Any) -> Any:
 
 def _multiply_pair(state: Any, index: Any, _: None) -> None:
     loop, layout, (left, right, result) = state
-    native.array_matmul(loop, layout, _at(left, index), _at(right, index), _at(result, index))
+    native.array_map_matrices(loop, layout, _at(left, index), _at(right, index), _at(result, index))
 
 
 def _at(place: Any, index: Any) -> Any:
