@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from . import __version__
-from ._commands import cache, explain, run
+from ._commands import build, cache, explain, run
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -18,7 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"stellate {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for command in (run, explain, cache):
+    for command in (run, explain, build, cache):
         command.register(commands)
     options = parser.parse_args(arguments)
     if "command" not in options:

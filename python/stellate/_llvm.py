@@ -36,20 +36,20 @@ class Library:
         self.entry: int = tracker[_ENTRY_SYMBOL]
 
 
-def compile_object(text: str) -> bytes:
+def compile_object(text: str, is_native: bool = True) -> bytes:
     """The contents of an object file."""
-    with _optimized(text) as module:
-        return bytes(_machine().emit_object(module))
+    with _optimized(text, is_native) as module:
+        return bytes(_machine(is_native).emit_object(module))
 
 
-def optimized_text(text: str) -> str:
-    with _optimized(text) as module:
+def optimized_text(text: str, is_native: bool = True) -> str:
+    with _optimized(text, is_native) as module:
         return str(module)
 
 
-def assembly(text: str) -> str:
-    with _optimized(text) as module:
-        return str(_machine().emit_assembly(module))
+def assembly(text: str, is_native: bool = True) -> str:
+    with _optimized(text, is_native) as module:
+        return str(_machine(is_native).emit_assembly(module))
 
 
 def load(code: bytes, symbols: Iterable[tuple[str, int]]) -> Library:
@@ -65,9 +65,9 @@ def load(code: bytes, symbols: Iterable[tuple[str, int]]) -> Library:
 
 
 @contextlib.contextmanager
-def _optimized(text: str) -> Iterator[Any]:
+def _optimized(text: str, is_native: bool) -> Iterator[Any]:
     with _lock, llvm.create_context() as context:
-        machine = _machine()
+        machine = _machine(is_native)
         target = (
             f'target datalayout = "{machine.target_data}"\ntarget triple = "{machine.triple}"\n'
         )
@@ -89,12 +89,15 @@ def _run_passes(module: Any, machine: Any) -> None:
 
 
 @functools.cache
-def _machine() -> Any:
+def _machine(is_native: bool) -> Any:
+    """For this processor, or for any recent one of its architecture."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        cpu=llvm.get_host_cpu_name(),
-        features=llvm.get_host_cpu_features().flatten(),
+    triple = llvm.get_process_triple()
+    baseline = "x86-64-v2" if triple.startswith("x86_64") else "generic"
+    return llvm.Target.from_triple(triple).create_target_machine(
+        cpu=llvm.get_host_cpu_name() if is_native else baseline,
+        features=llvm.get_host_cpu_features().flatten() if is_native else "",
         opt=3,
         reloc="pic",
         codemodel="small",
@@ -103,4 +106,4 @@ def _machine() -> Any:
 
 @functools.cache
 def _linker() -> Any:
-    return llvm.create_lljit_compiler(_machine(), suppress_errors=True)
+    return llvm.create_lljit_compiler(_machine(True), suppress_errors=True)

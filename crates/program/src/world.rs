@@ -152,4 +152,9 @@ pub trait World {
     /// An item of the prelude by its full name, as in [`crate::flow::Op::Library`]. Builtin
     /// classes that the prelude does not define, such as `builtins.KeyError`, are found too.
     fn library(&mut self, name: Name) -> Option<Value>;
+
+    /// Whether an interpreter runs beside the compiled code, and holds the standard streams.
+    fn has_interpreter(&self) -> bool {
+        true
+    }
 }

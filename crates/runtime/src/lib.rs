@@ -17,6 +17,7 @@ mod mapping;
 pub mod natives;
 mod numbers;
 mod stack;
+pub mod standalone;
 mod symbols;
 #[cfg(test)]
 mod tests;

@@ -50,6 +50,7 @@ const TABLES: &[&[Native]] = &[
     crate::calls::NATIVES,
     crate::distributions::NATIVES,
     crate::numbers::NATIVES,
+    crate::standalone::NATIVES,
     libm::NATIVES,
 ];
 

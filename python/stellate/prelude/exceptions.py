@@ -102,3 +102,10 @@ class NameError(BaseException):
 
     def __str__(self) -> str:
         return BaseException.__str__(self)
+
+
+class ImportError(BaseException):
+    """Has no `msg`, `name` or `path`."""
+
+    def __str__(self) -> str:
+        return BaseException.__str__(self)

@@ -197,10 +197,14 @@ impl Body<'_, '_> {
                 }
                 _ => {
                     let default = self.default_of(function, param.name)?;
-                    missing.extend(
-                        (self.p.types.only(default.ty) == Some(Atom::Unbound)).then_some(param),
-                    );
-                    default
+                    if self.p.types.only(default.ty) == Some(Atom::Unbound) {
+                        missing.push(param);
+                        default
+                    } else if self.p.types.atoms(default.ty).contains(&Atom::Unbound) {
+                        self.run_time_argument(code, function, param.name, None, None)?
+                    } else {
+                        default
+                    }
                 }
             });
         }

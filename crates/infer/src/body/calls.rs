@@ -85,7 +85,8 @@ impl Body<'_, '_> {
         };
         let ty = self.p.result_of(callee, self.site.instance);
         // The prelude is generic, so only a call that can never return is a mistake of the caller.
-        let forgiving = self.is_forgiving() || definition.is_hidden() && ty != Ty::NEVER;
+        let is_generic = definition.is_hidden() && !self.is_entry();
+        let forgiving = self.is_forgiving() || is_generic && ty != Ty::NEVER;
         let explanation = (ty == Ty::NEVER
             && definition.is_hidden()
             && !self.definition.is_hidden())

@@ -1,0 +1,1 @@
+"""What an executable has in place of the interpreter and of NumPy's compiled code."""

@@ -1,0 +1,4 @@
+"""A package for `imports.py`."""
+
+NAME = __name__
+print("package")

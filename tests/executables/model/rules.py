@@ -1,0 +1,7 @@
+from . import settings
+
+print("rules")
+
+
+def apply(x):
+    return x * settings.RATE
