@@ -13,7 +13,8 @@ import functools
 import sys
 import types
 import warnings
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from .. import _source
 from . import syntax
@@ -80,6 +81,7 @@ except:
     raise
 """
 
+_Node = TypeVar("_Node", bound=ast.AST)
 _SUSPENSION = ast.Yield | ast.YieldFrom | ast.Await | ast.AsyncFor | ast.AsyncWith
 _LEADS_TO_LOOPS = Loop | Comprehension | ast.Call | Function | ast.ClassDef
 _SIMPLE = ast.Assign | ast.AugAssign | ast.Expr | ast.Return
@@ -292,7 +294,7 @@ def _parsed(template: str) -> list[ast.stmt]:
     return ast.parse(template).body
 
 
-def _with_blocks(node: Any, rewrite: Any) -> Any:
+def _with_blocks(node: _Node, rewrite: Callable[[list[ast.stmt]], list[ast.stmt]]) -> _Node:
     """A copy of a statement, with each block of statements in it rewritten."""
     node = copy.copy(node)
     for field in ("body", "orelse", "finalbody"):

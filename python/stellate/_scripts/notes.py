@@ -27,7 +27,8 @@ class Notes:
 
     def fail(self, site: Site, reason: str) -> int:
         """Record why a strict run ends, and give its exit status."""
-        self.failure = f"stellate: error: cannot compile the {site.kind} at {place(site)}\n{reason}"
+        self.failure = f"stellate: error: cannot compile the {site.kind} at {place(site)}\n"
+        self.failure += _tidy(reason)
         return 1
 
     def summary(self) -> str:
@@ -35,7 +36,7 @@ class Notes:
         places: dict[str, list[str]] = {}
         for site in self._sites:
             if _stayed_interpreted(site):
-                places.setdefault(_reason(site), []).append(place(site))
+                places.setdefault(self._reason(site), []).append(place(site))
         for path in self.skipped_files:
             places.setdefault("its blocks are nested too deeply", []).append(_short(path))
         lines = [f"  {_listed(where)}: {reason}\n" for reason, where in places.items()]
@@ -47,10 +48,26 @@ class Notes:
         sections = []
         for site in self._sites:
             title = f"the {site.kind or 'function'} at {place(site)}"
-            sections += [f"Compiled {title}\n\n{it.explain()!r}\n" for it in site.switch.programs]
+            sections += [
+                f"Compiled {title}\n\n{_tidy(repr(it.explain()))}\n" for it in site.switch.programs
+            ]
             if _stayed_interpreted(site):
-                sections.append(f"Did not compile {title}\n\n{site.refusal or _reason(site)}\n")
+                sections.append(
+                    f"Did not compile {title}\n\n{_tidy(str(site.refusal or self._reason(site)))}\n"
+                )
         return "".join(f"\n{section}" for section in sections)
+
+    def _reason(self, site: Site) -> str:
+        # What stops a loop would also have stopped those around it.
+        inner = (it for it in self._sites if site in it.outer and it.kind == "loop")
+        refusals = (it.refusal for it in inner if it.refusal and it.refusal.line)
+        refusal = site.refusal or next(refusals, None)
+        if refusal is None:
+            return site.setback or _TOO_SHORT
+        headline = re.sub(r"^error(\[.*?\])?: ", "", str(refusal).partition("\n")[0])
+        if refusal.file and refusal.line:
+            return f"{headline} (at {_short(refusal.file)}:{refusal.line})"
+        return headline
 
 
 def place(site: Site) -> str:
@@ -58,25 +75,21 @@ def place(site: Site) -> str:
 
 
 def _stayed_interpreted(site: Site) -> bool:
-    outer = site.outer or []
-    is_hot = site.pace.heat >= SETTLED
+    outer = site.outer
     if site.kind is None or site.is_switching or any(it.is_switching for it in outer):
         return False
-    if site.kind == "comprehension" or site.outer is None:
-        return is_hot
+    if site.kind == "comprehension" or not (site.has_run or site.setback):
+        return site.pace.heat >= SETTLED
     # A loop is not named for being short if the loop around it is.
     return bool(site.refusal or site.setback) or all(
         it.kind != "loop" or it.refusal or it.setback for it in outer
     )
 
 
-def _reason(site: Site) -> str:
-    if refusal := site.refusal:
-        headline = re.sub(r"^error(\[.*?\])?: ", "", str(refusal).partition("\n")[0])
-        if refusal.file and refusal.line:
-            return f"{headline} (at {_short(refusal.file)}:{refusal.line})"
-        return headline
-    return site.setback or _TOO_SHORT
+def _tidy(report: str) -> str:
+    """The compiler's text, without the scaffolding that made a function of a statement."""
+    report = re.sub(r"(?m)^ *\d+ \| .*\bloop_+ending(?:[,)]| = ').*(\n +\| .*)*\n?", "", report)
+    return re.sub(r"(?:\w+\.)?loop_+scope\.<locals>\.loop_+at_line_(\d+)", r"<line \1>", report)
 
 
 def _listed(places: list[str]) -> str:

@@ -13,6 +13,7 @@ from __future__ import annotations
 import __future__
 
 import ast
+import re
 import types
 import warnings
 from collections.abc import Collection, Mapping
@@ -23,7 +24,9 @@ from . import syntax
 from .iterators import Remainder
 from .syntax import Loop, Scope
 
-_INDENT = " " * 8
+# This ends a line for the parser, but is not counted in line numbers. So any header fits above.
+_SAME_LINE = "\r"
+_INDENT = " " * 4
 
 
 class Variables(NamedTuple):
@@ -49,12 +52,11 @@ class Outline:
         self._name = f"{self._prefix}at_line_{statement.lineno}"
         self._exits = {f"{self._prefix}out_{it}": it for it in variables.outputs}
         self._ending = f"{self._prefix}ending"
-        header = self._header(remainder)
-        room = statement.lineno - 1 - len(header)
-        # A statement on one of the first lines leaves no room, and has to move down.
-        self.shift = max(-room, 0)
-        lines = [*[""] * room, *header, *self._body(remainder), *self._footer(), ""]
-        self._code = self._compiled("\n".join(lines))
+        # The header is indented by less than this.
+        margin = scope.file.lines[statement.lineno - 1][: statement.col_offset]
+        self._margin = margin if isinstance(statement, Loop) else ""
+        self._indent = "" if self._margin.startswith(_INDENT) else _INDENT
+        self._code = self._compiled(self._header(remainder), self._body(remainder), self._footer())
 
     def function(
         self, namespace: dict[str, Any], shared: Mapping[str, types.CellType]
@@ -74,10 +76,6 @@ class Outline:
             except ValueError:
                 continue
         return cells[self._ending].cell_contents, values
-
-    def user_line(self, function_name: str, line: int) -> int:
-        """The line of the file for a line that compiled code reports in this function."""
-        return line - self.shift if self._name in function_name else line
 
     def _header(self, remainder: Remainder | None) -> list[str]:
         scope = self._scope
@@ -124,20 +122,16 @@ class Outline:
             for line in range(node.lineno + 1, (node.end_lineno or 0) + 1)
         }
         return [
-            line.decode() if number in in_strings else _INDENT + line.decode()
+            line.decode() if number in in_strings else self._indent + line.decode()
             for number, line in enumerate(lines, first)
         ]
 
     def _footer(self) -> list[str]:
         statement = self._statement
         lines = []
-        if isinstance(statement, Loop):
-            first_line = self._scope.file.lines[statement.lineno - 1]
-            indent = _INDENT + first_line[: statement.col_offset]
-            if statement.orelse:
-                lines.append(f"{indent}else: {self._ending} = 'finish'; return")
-        else:
-            indent = _INDENT
+        indent = self._indent + self._margin
+        if isinstance(statement, Loop) and statement.orelse:
+            lines.append(f"{indent}else: {self._ending} = 'finish'; return")
         lines += [f"{indent}{self._ending} = 'break'", "   finally:", "    pass"]
         may_be_unbound = self._scope.deleted([statement]).union(self._variables.unbound)
         for exit_name, name in self._exits.items():
@@ -148,11 +142,22 @@ class Outline:
         # These must be locals even if the statement only reads them.
         return [*lines, "   return", *(f"   {name} = None" for name in self._variables.unbound)]
 
-    def _compiled(self, text: str) -> types.CodeType:
-        path = self._scope.file.path
+    def _compiled(self, header: list[str], body: list[str], footer: list[str]) -> types.CodeType:
+        path, first = self._scope.file.path, self._statement.lineno
         flags = self._scope.code.co_flags & __future__.annotations.compiler_flag
         with warnings.catch_warnings(action="ignore"):
-            module = compile(text, path, "exec", flags, dont_inherit=True)
+            tree = ast.parse("\n".join([*header, *body, *footer]), path)
+            for node in ast.walk(tree):
+                for edge in {"lineno", "end_lineno"}.intersection(node._attributes):
+                    line_in_body = max(getattr(node, edge) - len(header), 0)
+                    setattr(node, edge, max(first - 1 + line_in_body, 1))
+            module = compile(tree, path, "exec", flags, dont_inherit=True)
+        # Reports tell functions of one path apart by their offsets, so this one starts past all.
+        padding = "#" * sum(len(line.encode()) + 1 for line in self._scope.file.lines)
+        text = "\n" * (first - 2) + _SAME_LINE.join([padding, *header])
+        text += ("\n" if first > 1 else _SAME_LINE) + "\n".join(
+            [*body, _SAME_LINE.join(footer), ""]
+        )
         _source.vouch_for(module, _source.Source(path, text, "user"))
         return next(code for code in _source.nested_codes(module) if code.co_name == self._name)
 
@@ -163,8 +168,15 @@ def outputs_of(scope: Scope, statement: ast.stmt, is_in_loop: bool) -> list[str]
     assigned = scope.assigned(parts) & scope.plain_locals
     if assigned and not is_in_loop:
         inside = {id(node) for part in parts for node in ast.walk(part)}
-        nodes = (node for node in ast.walk(scope.node) if id(node) not in inside)
-        assigned &= {scope.mangled(node.id) for node in nodes if isinstance(node, ast.Name)}
+        read = set()
+        for node in (it for it in ast.walk(scope.node) if id(it) not in inside):
+            if isinstance(node, ast.Name):
+                read.add(scope.mangled(node.id))
+            # Libraries such as pandas look up the names in a string among their caller's variables.
+            elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+                read.update(re.findall(r"\w+", node.value))
+        if read.isdisjoint(("eval", "exec", "breakpoint")):
+            assigned &= read
     return sorted(assigned)
 
 

@@ -6,6 +6,7 @@ All times are in seconds.
 
 from __future__ import annotations
 
+import collections
 import math
 import time
 
@@ -14,6 +15,8 @@ TICK = 0.01
 SETTLED = 3 * TICK
 # No iteration is quicker in the interpreter.
 QUICKEST_ITERATION = 4e-8
+# An object is looked at while compiling, and then copied in and back.
+COST_PER_OBJECT = 2e-7
 
 _GAMBLED_SHARE = 0.1
 _LOADING_LLVM = 0.08
@@ -27,6 +30,7 @@ _NEGLIGIBLE = 5e-6
 # One that is longer is unlikely to be outweighed by its copying.
 _SUBSTANTIAL = 2e-3
 _ENTRIES_TIMED = 32
+_TIMINGS = 3
 # The most that a site may lose to copying, and the most that it may have in hand against that.
 _MOST_LOSS = 0.02
 _MOST_GAIN = 0.05
@@ -38,6 +42,7 @@ class Budget:
     def __init__(self) -> None:
         # Only ticks in the interpreter move this clock.
         self.now = 0.0
+        # What the interpreter would have needed for the work that compiled code has done.
         self.saved = 0.0
         self.gambled = 0.0
         self.has_compiled = False
@@ -47,8 +52,13 @@ class Budget:
         loading = 0.0 if self.has_compiled else _LOADING_LLVM
         return loading + _COMPILING + _COMPILING_PER_LINE * min(lines, _MOST_LINES)
 
+    @property
+    def work(self) -> float:
+        """What the script has done so far, in the interpreter's time."""
+        return self.now + self.saved
+
     def affords(self, cost: float, time_ahead: float) -> bool:
-        return self.gambled + cost <= _GAMBLED_SHARE * (self.now + self.saved + time_ahead)
+        return self.gambled + cost <= _GAMBLED_SHARE * (self.work + time_ahead)
 
 
 class Pace:
@@ -69,7 +79,8 @@ class Pace:
         self.overhead = overhead
         self._balance = 0.0
         self._speed_up = _SPEED_UP
-        self._duration = math.inf
+        # The latest timings. The least counts, since the process may have been kept waiting.
+        self._durations: collections.deque[float] = collections.deque(maxlen=_TIMINGS)
         self._first_sight: tuple[tuple[int, int], float, float] | None = None
         self._entries = 0
         self._start_timing()
@@ -92,9 +103,9 @@ class Pace:
         """Note that the site has been entered, and say whether to go on counting."""
         self._entries += 1
         self._timed_entries += 1
-        if self._timed_entries == _ENTRIES_TIMED:
+        if self._timed_entries == _ENTRIES_TIMED and self.heat:
             interval = (time.perf_counter() - self._timed_from) / _ENTRIES_TIMED
-            self._duration = interval * self._share
+            self._durations.append(interval * self._share)
         return self._timed_entries < _ENTRIES_TIMED
 
     @property
@@ -105,11 +116,17 @@ class Pace:
     def duration(self) -> float:
         """The time of one run of the site in the interpreter."""
         sampled = self.heat - self._heat_before
-        return sampled / max(self._timed_entries, 1) if sampled >= SETTLED else self._duration
+        if sampled >= SETTLED or not self._durations:
+            return sampled / max(self._timed_entries, 1)
+        return min(self._durations)
+
+    @property
+    def _is_timed(self) -> bool:
+        return len(self._durations) == _TIMINGS or self.heat - self._heat_before >= SETTLED
 
     @property
     def is_negligible(self) -> bool:
-        return self.heat >= SETTLED and self.duration < _NEGLIGIBLE
+        return self._is_timed and self.duration < _NEGLIGIBLE
 
     def time_left(self, frame_id: int, distance: float | None) -> float | None:
         """Extrapolate the loop's progress since it was first seen in this run."""
@@ -129,7 +146,7 @@ class Pace:
 
     def is_repaid_by_repeats(self, cost: float) -> bool:
         """Whether the runs that an interpreted loop has still to make are worth the switch."""
-        if self.heat < SETTLED or not self.outlasts_copying:
+        if not self.outlasts_copying:
             return False
         if not cost:
             return True
@@ -142,7 +159,7 @@ class Pace:
 
     @property
     def outlasts_copying(self) -> bool:
-        return self.duration >= 4 * self.overhead
+        return self._is_timed and self.duration >= 4 * self.overhead
 
     @property
     def _time_ahead(self) -> float:
@@ -151,13 +168,14 @@ class Pace:
     def account(self, running: float, copying: float) -> bool:
         """Note a run in compiled code, and say whether the next should be one too."""
         gain = self._speed_up * running - copying
-        self._budget.saved += gain
+        self._budget.saved += _SPEED_UP * running
         self.overhead = (self.overhead + copying) / 2
         self._balance = min(self._balance + gain, _MOST_GAIN)
         if self._balance >= -_MOST_LOSS:
             return True
         # The interpreter is timed afresh. If it proves slower after all, the guess was too low.
-        self._balance = self._duration = 0.0
+        self._balance = 0.0
+        self._durations.clear()
         self._speed_up *= 2
         self.overhead = copying
         self._start_timing()

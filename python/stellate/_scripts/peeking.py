@@ -1,15 +1,18 @@
-"""Estimates how long a loop is from the values of its variables, without running any user's code."""
+"""Estimates how long a loop is from the values of its variables, without running user code."""
 
 from __future__ import annotations
 
 import ast
+import itertools
 import math
+import numbers
 import operator
 import sys
 import types
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from .. import _source
 from . import syntax
 from .iterators import CONTAINERS
 
@@ -21,6 +24,7 @@ _ARITHMETIC = {
     ast.FloorDiv: operator.floordiv,
     ast.Pow: math.pow,
 }
+_DEEPEST = 3
 _UNKNOWABLE = (LookupError, TypeError, ArithmeticError, ValueError)
 
 
@@ -60,6 +64,26 @@ def iterations(statement: ast.stmt, frame: types.FrameType) -> float:
     return max((math.prod(map(peek.length, nest)) for nest in nests), default=0.0)
 
 
+def objects_in(values: Iterable[Any], depth: int = _DEEPEST) -> int:
+    """Roughly how many objects these hold, taking each container's first item for all."""
+    count = 0
+    for value in values if depth else ():
+        if type(value) in (list, tuple, set, dict):
+            items = value.values() if type(value) is dict else value
+            count += len(value) * (1 + objects_in(itertools.islice(items, 1), depth - 1))
+        elif not callable(value) and not _source.is_installed_module(type(value).__module__):
+            count += objects_in(_attributes(value).values(), depth - 1)
+    return count
+
+
+def _attributes(value: object) -> dict[str, Any]:
+    try:
+        attributes: dict[str, Any] = object.__getattribute__(value, "__dict__")
+    except AttributeError:
+        return {}
+    return attributes
+
+
 class _Peek:
     def __init__(self, frame: types.FrameType) -> None:
         self._locals = variables_of(frame)
@@ -85,8 +109,9 @@ class _Peek:
             case ast.Call(ast.Name("len"), [container]):
                 return self._size(container)
         value = self._value(node)
-        if type(value) in (int, float) or type(value).__module__ == "numpy":
-            return float(value) if getattr(value, "ndim", 0) == 0 else math.nan
+        is_numpy = type(value).__module__ == "numpy"
+        if type(value) in (int, float) or (is_numpy and isinstance(value, numbers.Real)):
+            return float(value)
         raise TypeError
 
     def _size(self, node: ast.expr) -> int:
@@ -102,8 +127,5 @@ class _Peek:
             case ast.Name(name):
                 return self._locals[name] if name in self._locals else self._globals[name]
             case ast.Attribute(owner, name):
-                try:
-                    return object.__getattribute__(self._value(owner), "__dict__")[name]
-                except AttributeError:
-                    raise LookupError from None
+                return _attributes(self._value(owner))[name]
         raise LookupError

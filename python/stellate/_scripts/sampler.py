@@ -47,8 +47,9 @@ class Sampler:
         _set_timer(0)
 
     def age_of(self, frame: types.FrameType | None) -> float:
-        """How long the frame is known to have been running."""
-        return self._budget.now - self._births.get(id(frame), (0, self._budget.now))[1]
+        """How much work the frame is known to have done."""
+        work = self._budget.work
+        return work - self._births.get(id(frame), (0, work))[1]
 
     def sites_around(self, frame: types.FrameType | None) -> Iterator[Site]:
         for outer in _stack(frame):
@@ -73,20 +74,24 @@ class Sampler:
 
     def _sample(self, stack: list[types.FrameType]) -> None:
         seconds, self.uncharged = TICK + self.uncharged, 0.0
-        now = self._budget.now = self._budget.now + seconds
+        self._budget.now += seconds
+        now, work = self._budget.now, self._budget.work
         births: dict[int, tuple[int, float]] = {}
         ages: dict[Site, list[float]] = {}
         born = 0.0
         for depth, frame in enumerate(stack):
             # Addresses are reused, but no frame is older than its caller.
-            old_depth, old_birth = self._births.get(id(frame), (depth, now))
-            born = max(born, old_birth) if old_depth == depth else now
+            old_depth, old_birth = self._births.get(id(frame), (depth, work))
+            born = max(born, old_birth) if old_depth == depth else work
             births[id(frame)] = depth, born
             for site in self._sites_in(frame):
-                ages.setdefault(site, []).append(now - born)
+                ages.setdefault(site, []).append(work - born)
         self._births = births
         ends_at, is_covered = 0.0, False
+        outer: list[Site] = []
         for site, site_ages in ages.items():
+            site.outer.update(outer)
+            outer.append(site)
             site.pace.sample(seconds, ends_at, is_covered)
             site.alert(site_ages)
             ends_at = max(ends_at, site.pace.ends_at)

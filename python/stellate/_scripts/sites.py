@@ -6,16 +6,17 @@ The hooks that `instrument` writes read the flags of a site, and call its method
 from __future__ import annotations
 
 import ast
+import functools
 import sys
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from . import iterators, outline, peeking, syntax, tracebacks
 from .iterators import NotResumableError, Remainder
 from .notes import StrictError
 from .outline import Outline, Variables
-from .pace import QUICKEST_ITERATION, SETTLED, Pace
+from .pace import COST_PER_OBJECT, QUICKEST_ITERATION, SETTLED, Pace
 from .session import Session
 from .switch import Outcome, RefusedError, Switch
 from .syntax import Function, Loop, Scope
@@ -49,8 +50,9 @@ class Site:
         # Why the site will never be compiled, and why it could not switch when it last tried.
         self.refusal: RefusedError | None = None
         self.setback: str | None = None
-        # The sites that were running when this one was first entered.
-        self.outer: list[Site] | None = None
+        # The sites that have been seen running around this one.
+        self.outer: set[Site] = set()
+        self.has_run = False
         self.has_switched = False
         self.is_switching = False
         self._is_alerted = True
@@ -100,31 +102,55 @@ class Site:
         if not self.pace.count_entry():
             self.is_watched = False
             self.is_negligible = self.pace.is_negligible
-        if not self._is_alerted or not self.session.may_switch():
+        if not self._is_alerted:
+            return False
+        if not self.session.may_switch():
+            if not self.session.sampler.is_paused:
+                self.setback = "it runs outside the main thread"
             return False
         self._is_alerted = False
-        if self.outer is None:
+        if not self.has_run:
+            self.has_run = True
             iterators.notice_numpy()
-            self.outer = [it for it in self.session.sampler.sites_around(frame) if it is not self]
+            self.outer.update(
+                it for it in self.session.sampler.sites_around(frame) if it is not self
+            )
             if self.session.is_eager and self.kind in ("loop", "recursion"):
                 return True
         else:
             self.pace.reached_at = self.session.budget.now
-        return self._is_repaid(self._time_left_at_entry(frame))
+        return self._is_repaid(frame, self._time_left_at_entry(frame))
 
     def _time_left_at_entry(self, frame: types.FrameType) -> float:
         raise NotImplementedError
 
-    def _is_repaid(self, time_left: float, may_gamble: bool = True) -> bool:
-        pace = self.pace
-        cost = 0.0 if self.has_switched else self.session.budget.cost(len(self.scope.file.lines))
-        if pace.is_repaid_by(time_left, cost) or pace.is_repaid_by_repeats(cost):
-            return True
-        may_pay = pace.outlasts_copying or self.kind == "recursion"
-        if not (cost and may_gamble and may_pay and pace.is_worth_a_gamble(cost)):
+    def _is_repaid(self, frame: types.FrameType, time_left: float, may_gamble: bool = True) -> bool:
+        pace, budget = self.pace, self.session.budget
+
+        def is_sure(cost: float) -> bool:
+            return pace.is_repaid_by(time_left, cost) or pace.is_repaid_by_repeats(cost)
+
+        if self.has_switched:
+            return is_sure(0.0)
+        may_gamble &= pace.outlasts_copying or self.kind == "recursion"
+        cost = budget.cost(len(self.scope.file.lines))
+        if not (is_sure(cost) or (may_gamble and pace.is_worth_a_gamble(cost))):
             return False
-        self.session.budget.gambled += cost
-        return True
+        # A recursion is best switched while few of its calls are pending, since each needs a copy.
+        if self.kind != "recursion":
+            variables = {**frame.f_globals, **peeking.variables_of(frame)}
+            used = (variables[name] for name in self._mentioned if name in variables)
+            cost += COST_PER_OBJECT * peeking.objects_in(used)
+        if is_sure(cost):
+            return True
+        if may_gamble and pace.is_worth_a_gamble(cost):
+            budget.gambled += cost
+            return True
+        return False
+
+    @functools.cached_property
+    def _mentioned(self) -> set[str]:
+        return self.scope.mentioned(syntax.without_else(self.node))
 
     def _run(self, is_new: bool, /, *call: Any, **keywords: Any) -> Outcome | None:
         """Call a function in compiled code. Without an outcome, nothing has happened."""
@@ -132,7 +158,8 @@ class Site:
         if self._is_alerted or not self.is_switching:
             self._is_alerted = False
             if rival := session.rival():
-                return self._set_back(rival)
+                self._set_back(rival)
+                return None
         session.sampler.is_paused = True
         try:
             if is_new or session.is_eager:
@@ -140,7 +167,8 @@ class Site:
                 session.budget.has_compiled = True
             outcome = self.switch.run(*call, **keywords)
         except RefusedError as refusal:
-            return self._give_up(refusal)
+            self._give_up(refusal)
+            return None
         finally:
             session.sampler.is_paused = False
         session.sampler.uncharged += outcome.copying
@@ -216,7 +244,6 @@ class StatementSite(Site):
         self.values: dict[str, Any] = {}
         self._may_leave_early = isinstance(node, Loop) and syntax.may_leave_early(node)
         self._outlines: dict[tuple[Variables, str | None], Outline] = {}
-        self._names: tuple[set[str], set[str]] | None = None
         # The hooks' variables, where those would otherwise be globals.
         self.iterator: Any = None
         self.is_finished = False
@@ -248,14 +275,15 @@ class StatementSite(Site):
         if isinstance(self.node, ast.While):
             distance = peeking.distance_left(self.node.test, frame)
         else:
-            distance = remainder and remainder.length
+            distance = remainder.length if remainder else None
         at_most = self.pace.time_left(id(frame), distance)
         time_left = 0.0 if self._may_leave_early else at_most or 0.0
         self.pace.ends_at = now + time_left
         if self.refusal:
             return False
         may_gamble = at_most is None or at_most >= self.session.budget.cost(0) * 4
-        return self._is_repaid(time_left, may_gamble) and self._run_outline(frame, cells, remainder)
+        is_repaid = self._is_repaid(frame, time_left, may_gamble)
+        return is_repaid and self._run_outline(frame, cells, remainder)
 
     def _time_left_at_entry(self, frame: types.FrameType) -> float:
         if self._may_leave_early or isinstance(self.node, ast.While):
@@ -265,7 +293,7 @@ class StatementSite(Site):
     def _run_outline(self, frame: types.FrameType, cells: Cells, rest: Remainder | None) -> bool:
         values = peeking.variables_of(frame)
         variables = self._variables(values)
-        key = variables, rest and rest.shape
+        key = variables, rest.shape if rest else None
         if is_new := key not in self._outlines:
             try:
                 self._outlines[key] = Outline(self.scope, self.node, variables, rest)
@@ -281,7 +309,7 @@ class StatementSite(Site):
         self.ending, self.values = cut.results(function)
         if outcome.error:
             traceback, name = outcome.error.__traceback__, frame.f_code.co_name
-            self._traceback = tracebacks.as_if_inline(traceback, cut, name)
+            self._traceback = tracebacks.as_if_inline(traceback, name)
             if self._traceback is None:
                 # Nothing has run, as when Ctrl-C comes while the objects are being copied in.
                 self.values = {name: values[name] for name in variables.outputs if name in values}
@@ -292,15 +320,15 @@ class StatementSite(Site):
             self.values.clear()
         return True
 
-    def _variables(self, bound: Any) -> Variables:
-        scope = self.scope
-        if self._names is None:
-            parts = syntax.without_else(self.node)
-            self._names = scope.mentioned(parts), scope.assigned(parts) - scope.deleted(parts)
-        mentioned, assigned = self._names
-        if scope.is_module:
-            return outline.module_variables(assigned - self.session.shared_names, bound)
-        return outline.local_variables(scope, mentioned, self.outputs, bound)
+    def _variables(self, bound: Collection[str]) -> Variables:
+        if self.scope.is_module:
+            return outline.module_variables(self._rebound - self.session.shared_names, bound)
+        return outline.local_variables(self.scope, self._mentioned, self.outputs, bound)
+
+    @functools.cached_property
+    def _rebound(self) -> set[str]:
+        parts = syntax.without_else(self.node)
+        return self.scope.assigned(parts) - self.scope.deleted(parts)
 
 
 def _remainder(loop: ast.For, box: list[Any]) -> Remainder:

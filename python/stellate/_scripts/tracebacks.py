@@ -7,7 +7,6 @@ import types
 from collections.abc import Iterator
 
 from .._errors import traceback_through
-from .outline import Outline
 
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
@@ -30,15 +29,9 @@ def without_our_frames(traceback: types.TracebackType | None) -> types.Traceback
     return _chained(list(_entries(traceback)))
 
 
-def as_if_inline(
-    traceback: types.TracebackType | None, outline: Outline, scope_name: str
-) -> types.TracebackType | None:
-    """A traceback from an outline, under the name and the lines of the scope that it came from."""
-    entries = list(_entries(traceback))
-    for index, entry in enumerate(entries):
-        code = entry.tb_frame.f_code
-        line = outline.user_line(code.co_qualname, entry.tb_lineno)
-        if index == 0 or line != entry.tb_lineno:
-            name = code.co_qualname if index else scope_name
-            entries[index] = traceback_through([(code.co_filename, line, name)], None) or entry
-    return _chained(entries)
+def as_if_inline(traceback: types.TracebackType | None, name: str) -> types.TracebackType | None:
+    """A traceback from an outline, under the name of the scope that it was cut from."""
+    own = without_our_frames(traceback)
+    if own is None:
+        return None
+    return traceback_through([(own.tb_frame.f_code.co_filename, own.tb_lineno, name)], own.tb_next)
