@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use stellate_diagnostics::{Diagnostic, Position};
 use stellate_infer::{Request, Typed};
+use stellate_ir::{Effects, Module, Op};
 use stellate_program::world::{Value, World};
 use stellate_program::{Name, Options};
 use stellate_runtime::abi::ENTRY_SYMBOL;
@@ -105,6 +106,7 @@ fn run_stages(
         boundary,
         plan,
         written_arrays: Default::default(),
+        is_brief: is_brief(&module),
         module,
         specialisations,
         exception_names,
@@ -144,6 +146,16 @@ fn infer<'py>(
         has_changed = world.history.has_seen_changes();
     }
     Err(refusal(py, &first_refusal.unwrap_or_default()))
+}
+
+/// Every long loop and every recursion polls, so code that neither does nor calls out is brief.
+fn is_brief(module: &Module) -> bool {
+    let blocks = module.functions.values().flat_map(|function| function.blocks.values());
+    blocks.flat_map(|block| &block.insts).all(|inst| match inst.op {
+        Op::CallExtern(callee, _) => module.externs[callee].effects == Effects::Pure,
+        Op::Poll | Op::CheckStack | Op::CallPointer(..) => false,
+        _ => true,
+    })
 }
 
 fn unavailable_result(world: &mut LiveWorld<'_>, entry: &Value, name: Name) -> Diagnostic {

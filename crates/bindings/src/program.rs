@@ -55,6 +55,8 @@ pub struct Program {
     pub native: Native,
     pub timings: Vec<(&'static str, f64)>,
     pub call_times: CallTimes,
+    /// It ends so soon that getting the GIL back from another thread would take longer.
+    pub is_brief: bool,
 }
 
 #[pymethods]
@@ -181,16 +183,17 @@ impl Program {
             sites: &self.output.sites,
             // SAFETY: the thread is attached.
             recursion_limit: unsafe { ffi::Py_GetRecursionLimit() } as usize,
-            interruptible: crossing.borrow().privacy.is_some() || is_main_thread(py)?,
+            interruptible: !self.is_brief
+                && (crossing.borrow().privacy.is_some() || is_main_thread(py)?),
         };
         let host = Interpreter { plan: &self.plan, crossing };
         let shared = SameThread((context, program, &host));
-        let outcome = py.detach(move || {
+        let run = move || {
             let (context, program, host) = shared.into_inner();
             // SAFETY: the statics have been filled as the program's boundary says.
             SameThread(unsafe { context.run(program, host) })
-        });
-        Ok(outcome.into_inner())
+        };
+        Ok(if self.is_brief { run() } else { py.detach(run) }.into_inner())
     }
 
     fn leave<'py>(

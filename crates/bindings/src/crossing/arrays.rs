@@ -3,21 +3,20 @@
 use std::cell::UnsafeCell;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyTuple};
+use pyo3::types::PyTuple;
 use rustc_hash::FxHashMap;
 use stellate_runtime::Lease;
 
 use super::Crossing;
 use super::body::Body;
-use super::inward::Stored;
 use super::memory::Memory;
 use crate::errors::internal_error;
 use crate::live::access::{self, Object, address_of};
 use crate::live::arrays::{Array, View, new_array};
 use crate::live::forms;
 use crate::live::kinds::{Kind, Storage};
-use crate::live::parts::{Part, Private};
-use crate::plan::{Home, Record, Slot};
+use crate::live::parts::Private;
+use crate::plan::{Header, Home, Slot};
 
 /// The origin of an array whose memory is compiled code's own.
 const NO_ORIGIN: i64 = -1;
@@ -114,30 +113,16 @@ impl<'a, 'py> Crossing<'a, 'py> {
         Ok(())
     }
 
-    pub(super) fn fill_array(
-        &mut self,
-        record: &Record,
-        to: Memory,
-        array: Array<'_, 'py>,
-    ) -> Stored {
+    pub(super) fn fill_array(&mut self, header: &Header, to: Memory, array: Array<'_, 'py>) {
         let (data, owner, origin) = self.memory_of(array);
-        for field in &record.fields {
-            let slot = &field.value.slot;
-            let stored = match field.home {
-                Home::Private(Private::Data) => self.store_address(slot, to, data),
-                Home::Private(Private::Owner) => self.store_address(slot, to, owner.address()),
-                Home::Private(Private::Origin) => self.store_word(slot, to, origin),
-                Home::Private(Private::Shape) => self.store_words(slot, to, array.shape()),
-                Home::Private(Private::Strides) => self.store_words(slot, to, array.strides()),
-                Home::Private(Private::Writable) => {
-                    self.store(slot, to, &PyBool::new(self.py, array.is_writable()))
-                }
-                _ => Ok(()),
-            };
-            stored
-                .map_err(|stop| self.blame(stop, Some(record.name), field.name, &Part::Unbound))?;
+        to.write(header.data, data);
+        to.write(header.owner, owner);
+        to.write(header.origin, origin);
+        to.write(header.writable, array.is_writable());
+        for (axis, &(length_at, stride_at)) in header.axes.iter().enumerate() {
+            to.write(length_at, array.shape()[axis]);
+            to.write(stride_at, array.strides()[axis]);
         }
-        Ok(())
     }
 
     /// Whether the array's header is as compiled in.

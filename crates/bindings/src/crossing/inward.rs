@@ -200,25 +200,11 @@ impl<'py> Crossing<'_, 'py> {
     }
 
     #[inline]
-    pub(super) fn store_word(&mut self, slot: &Slot, to: Memory, word: i64) -> Stored {
+    fn store_word(&mut self, slot: &Slot, to: Memory, word: i64) -> Stored {
         match *slot {
             Slot::Int(at) => to.write(at, word),
             _ => self.store_other_part(slot, to, &Part::Int(word))?,
         }
-        Ok(())
-    }
-
-    #[inline]
-    pub(super) fn store_words(&mut self, slot: &Slot, to: Memory, words: &[isize]) -> Stored {
-        let Slot::Struct { items, .. } = slot else { return Err(Stop::Misfit) };
-        fits(items.len() == words.len())?;
-        items.iter().zip(words).try_for_each(|(item, &word)| self.store_word(item, to, word as i64))
-    }
-
-    #[inline]
-    pub(super) fn store_address(&mut self, slot: &Slot, to: Memory, address: *mut u8) -> Stored {
-        let Slot::Address(at) = *slot else { return Err(Stop::Misfit) };
-        to.write(at, address);
         Ok(())
     }
 

@@ -84,7 +84,7 @@ impl<'py> Crossing<'_, 'py> {
     pub(super) fn has_shape(&mut self, object: &Object<'py>, shape: &Shape) -> PyResult<bool> {
         Ok(match *shape {
             Shape::Instance { class, .. } => has_class(object, self.kept(class)),
-            Shape::Array { class, scalar_class, rank, ref known } => {
+            Shape::Array { class, scalar_class, rank, ref known, .. } => {
                 has_class(object, self.kept(class)) && {
                     // SAFETY: the class is `numpy.ndarray`.
                     let array = unsafe { Array::new(object) };
@@ -177,9 +177,10 @@ impl<'py> Crossing<'_, 'py> {
         object: &Object<'py>,
         wanted: impl Fn(&Field) -> bool,
     ) -> Stored {
-        if let Shape::Array { .. } = record.shape {
+        if let Shape::Array { header, .. } = &record.shape {
             // SAFETY: the object has the record's shape.
-            return self.fill_array(record, to, unsafe { Array::new(object) });
+            self.fill_array(header, to, unsafe { Array::new(object) });
+            return Ok(());
         }
         let needs_dict = record.has_dict && (record.complete || !record.fields.is_empty());
         let dict = needs_dict.then(|| access::instance_dict(object)).transpose()?;

@@ -13,7 +13,8 @@ use stellate_program::{Literal, Name};
 use stellate_python::Item;
 
 use super::{
-    Buffer, ExceptionClass, Field, Home, HostCall, Plan, Record, Shape, Slot, Variable, Watched,
+    Buffer, ExceptionClass, Field, Header, Home, HostCall, Plan, Record, Shape, Slot, Variable,
+    Watched,
 };
 use crate::errors::{internal_error, unavailable};
 use crate::guards::Kept;
@@ -347,6 +348,9 @@ impl<'py> Builder<'_, 'py> {
             scalar_class: self.keep(&scalar_class),
             rank,
             known,
+            header: header(layout).ok_or_else(|| {
+                internal_error("an array does not store its whole header".to_owned())
+            })?,
         })
     }
 
@@ -386,6 +390,28 @@ impl<'py> Builder<'_, 'py> {
         let template = package_module(self.py, "_closures")?.call_method1("Template", arguments)?;
         Ok(Shape::Closure { template: self.keep(&template) })
     }
+}
+
+fn header(layout: &RecordLayout) -> Option<Header> {
+    let repr =
+        |wanted: Private| Some(&layout.fields.iter().find(|it| it.name == wanted.name())?.repr);
+    let offset = |repr: &Repr| match *repr {
+        Repr::Bool(at) | Repr::Int(at) | Repr::Address(at) => Some(at),
+        _ => None,
+    };
+    let (Repr::Struct { items: shape, .. }, Repr::Struct { items: strides, .. }) =
+        (repr(Private::Shape)?, repr(Private::Strides)?)
+    else {
+        return None;
+    };
+    let axes = shape.iter().zip(strides).map(|(length, stride)| offset(length).zip(offset(stride)));
+    Some(Header {
+        data: offset(repr(Private::Data)?)?,
+        owner: offset(repr(Private::Owner)?)?,
+        origin: offset(repr(Private::Origin)?)?,
+        writable: offset(repr(Private::Writable)?)?,
+        axes: axes.collect::<Option<_>>()?,
+    })
 }
 
 fn is_mutable(record: &Record, plan: &Plan) -> bool {

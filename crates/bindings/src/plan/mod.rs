@@ -137,6 +137,7 @@ pub enum Shape {
         rank: usize,
         /// The items of the header that are compiled in: a field, an index into it, and a value.
         known: Vec<(Private, usize, i64)>,
+        header: Header,
     },
     Adapted {
         class: Option<Kept>,
@@ -158,6 +159,16 @@ pub enum Shape {
     HostError,
     /// Objects that cannot leave compiled code.
     Internal,
+}
+
+/// The offsets of an array's fields. An array is frozen, so all of them are stored.
+pub struct Header {
+    pub data: u32,
+    pub owner: u32,
+    pub origin: u32,
+    pub writable: u32,
+    /// The length and the stride of each axis.
+    pub axes: Vec<(u32, u32)>,
 }
 
 pub struct Field {
