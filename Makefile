@@ -60,5 +60,6 @@ $(WHEELS)/built: $(SOURCES) | $(VENV)/tools
 	mv $(WHEELS)/begun $@
 
 $(VENV)/installed: $(WHEELS)/built $(VENV)/tools
-	$(BIN)/python -m pip install --quiet --force-reinstall --no-deps $(WHEELS)/*.whl
+	$(BIN)/python -m pip uninstall --quiet --yes stellate 2>/dev/null
+	$(BIN)/python -m pip install --quiet $(WHEELS)/*.whl
 	touch $@
