@@ -26,6 +26,10 @@ pub struct Emitter {
 }
 
 impl Emitter {
+    pub fn type_of(&self, operand: Operand) -> ir::Type {
+        self.function.type_of(operand)
+    }
+
     pub fn emit(&mut self, op: ir::Op, result: ir::Type) -> Operand {
         let value = self.function.values.push(result);
         self.block.insts.push(ir::Inst { results: [value].into_iter().collect(), op, loc: None });

@@ -25,6 +25,8 @@ const MOST_SPECIALISED: usize = 24;
 const PRELUDE_UNROLLING: usize = 40;
 /// From this depth of recursion on, containers in the same argument are taken to be alike.
 const DEEPEST_DISTINCT: usize = 8;
+/// A chain of iterators passes through the same few functions of the prelude without any recursion.
+const DEEPEST_DISTINCT_IN_PRELUDE: usize = 24;
 /// Recursion that still brings new types at this depth is refused.
 const DEEPEST: usize = 100;
 /// Types only widen, so this is never reached; it turns a bug into a report rather than a hang.
@@ -225,7 +227,7 @@ impl Program<'_> {
                 let creator = program.shapes[program.find_shape(shape)].creator;
                 let is_new = program.ancestry(creator).any(|id| id == outer);
                 let alike = match hidden {
-                    true => is_new && depth >= DEEPEST_DISTINCT,
+                    true => is_new && depth >= DEEPEST_DISTINCT_IN_PRELUDE,
                     false => is_new || depth >= DEEPEST_DISTINCT,
                 };
                 for other in program.types.shapes_in(outer_ty) {

@@ -32,6 +32,10 @@ pub struct Function {
     pub library: bool,
     /// Its floating-point operations may be contracted and reassociated.
     pub fastmath: bool,
+    /// The values from this one on are exempt from `fastmath`: they depend on their order.
+    pub strict_from: Option<Value>,
+    /// How many iterations of the loop around each of these blocks should run side by side.
+    pub interleaving: Vec<(Block, u32)>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -33,3 +33,7 @@ pub use op::{
 };
 pub use parse::parse;
 pub use verify::{VerifyError, verify, verify_function};
+
+/// An extern whose symbol is this and a name such as `exp` or `expf` is a function of the vector
+/// maths library, which the passes write out in its place.
+pub const VECTOR_MATHS_PREFIX: &str = "vector.";

@@ -70,6 +70,8 @@ pub enum Op {
     /// Converts to the type of the result.
     Cast(Cast, Operand),
     Select(Operand, Operand, Operand),
+    /// `a * b + c`, rounded once.
+    Fused(Operand, Operand, Operand),
     /// A pointer moved by a number of bytes.
     Offset(Operand, Operand),
     Load(Address),

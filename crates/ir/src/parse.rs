@@ -149,6 +149,7 @@ impl<'a> Parser<'a> {
 
     fn op(&mut self) -> Parsed<Op> {
         Ok(match self.next() {
+            "fma" => Op::Fused(self.operand()?, self.operand()?, self.operand()?),
             "select" => Op::Select(self.operand()?, self.operand()?, self.operand()?),
             "offset" => Op::Offset(self.operand()?, self.operand()?),
             "load" => Op::Load(self.address()?),

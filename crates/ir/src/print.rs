@@ -98,6 +98,7 @@ impl Display for Op {
             Op::Overflowing(op, a, b) => write!(f, "{} {a}, {b}", op.mnemonic()),
             Op::Compare(condition, a, b) => write!(f, "{} {a}, {b}", condition.mnemonic()),
             Op::Cast(cast, a) => write!(f, "{} {a}", cast.mnemonic()),
+            Op::Fused(a, b, c) => write!(f, "fma {a}, {b}, {c}"),
             Op::Select(test, a, b) => write!(f, "select {test}, {a}, {b}"),
             Op::Offset(pointer, bytes) => write!(f, "offset {pointer}, {bytes}"),
             Op::Load(address) => write!(f, "load {address}"),

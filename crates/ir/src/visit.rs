@@ -27,6 +27,7 @@ macro_rules! visit_operands {
                 $visit(b);
             }
             Op::Select(a, b, c)
+            | Op::Fused(a, b, c)
             | Op::Store(Address { base: a, index: b, .. }, c)
             | Op::Move { to: a, from: b, bytes: c } => {
                 $visit(a);
@@ -78,6 +79,7 @@ impl Op {
                 | Op::Compare(..)
                 | Op::Cast(..)
                 | Op::Select(..)
+                | Op::Fused(..)
                 | Op::Offset(..)
                 | Op::Statics
         )

@@ -54,7 +54,7 @@ impl FunctionWriter<'_, '_> {
 
     /// NaN and infinity keep their meaning under `fastmath`: checks depend on them.
     fn float(&mut self, name: &str, a: Val, b: Val) -> Val {
-        let flags = if self.function.fastmath { " reassoc contract arcp nsz" } else { "" };
+        let flags = if self.may_reassociate { " reassoc contract arcp nsz" } else { "" };
         self.b.value(a.ty, format_args!("{name}{flags} {a}, {}", b.atom))
     }
 
@@ -102,7 +102,7 @@ impl FunctionWriter<'_, '_> {
     }
 
     /// An intrinsic that is named after, and returns, the type of its first argument.
-    fn overloaded(&mut self, name: &str, args: &[Val]) -> Val {
+    pub fn overloaded(&mut self, name: &str, args: &[Val]) -> Val {
         let ty = args[0].ty;
         self.b.intrinsic(&format!("{name}.{ty}"), &[ty], args)[0]
     }

@@ -15,6 +15,8 @@ use crate::module::{AliasClass, ModuleWriter};
 use crate::syntax::{Results, Val};
 
 pub struct FunctionWriter<'a, 'm> {
+    /// Whether `fastmath` applies to the current instruction.
+    pub may_reassociate: bool,
     pub shared: &'a mut ModuleWriter<'m>,
     pub function: &'m Function,
     pub b: Builder,
@@ -45,6 +47,7 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
             }
         }
         Self {
+            may_reassociate: false,
             shared,
             function,
             b: Builder::new(),
@@ -207,7 +210,10 @@ impl<'a, 'm> FunctionWriter<'a, 'm> {
 
     fn write_inst(&mut self, inst: &Inst) {
         let types: Vec<_> = inst.results.iter().map(|&it| self.function.values[it]).collect();
+        let is_strict = |&result| self.function.strict_from.is_some_and(|first| result >= first);
+        self.may_reassociate = self.function.fastmath && !inst.results.iter().any(is_strict);
         let results = match &inst.op {
+            Op::Fused(a, b, c) => vec![self.overloaded("fma", &[a, b, c].map(|&it| self.val(it)))],
             Op::Unary(op, a) => vec![self.unary(*op, self.val(*a))],
             Op::Binary(op, a, b) => vec![self.binary(*op, *a, *b)],
             Op::Overflowing(op, a, b) => self.overflowing(*op, self.val(*a), self.val(*b)),

@@ -24,7 +24,8 @@ impl<'a> LoopFacts<'a> {
             let parallel =
                 group.map(|group| format!(r#", !{{!"llvm.loop.parallel_accesses", !{group}}}"#));
             let (own, parallel) = (shared.next_node(), parallel.unwrap_or_default());
-            (shared.node(format!("distinct !{{!{own}, {NO_RUNTIME_UNROLLING}{parallel}}}")), group)
+            let hints = parallel + &interleaving(function, it).unwrap_or_default();
+            (shared.node(format!("distinct !{{!{own}, {NO_RUNTIME_UNROLLING}{hints}}}")), group)
         };
         Self { flow, nodes: flow.loops.all.iter().map(describe).collect() }
     }
@@ -39,6 +40,16 @@ impl<'a> LoopFacts<'a> {
     pub fn access_group(&self, block: Block) -> Option<usize> {
         self.nodes[self.flow.loops.innermost(block)?].1
     }
+}
+
+fn interleaving(function: &Function, candidate: &Loop) -> Option<String> {
+    /// Instructions in all the copies together.
+    const LONGEST: usize = 450;
+    let wishes = function.interleaving.iter().filter(|(block, _)| candidate.blocks.contains(block));
+    let wanted =
+        wishes.map(|&(_, copies)| copies as usize).min().filter(|_| candidate.is_innermost)?;
+    let copies = 1 << wanted.min(LONGEST / candidate.ops(function).count()).checked_ilog2()?;
+    Some(format!(r#", !{{!"llvm.loop.interleave.count", i32 {copies}}}"#))
 }
 
 /// The hint speaks only of elements.

@@ -13,6 +13,7 @@ mod counters;
 mod dead_code;
 mod edit;
 mod effects;
+mod elementary;
 mod fold;
 mod hoist;
 mod indexing;
@@ -62,5 +63,7 @@ impl Facts {
 ///
 /// In debug builds, if the module is ill-formed or a pass leaves it so.
 pub fn optimize(module: &mut Module, settings: &Settings) -> Facts {
-    Facts { always_set: pipeline::run(module, settings) }
+    let always_set = pipeline::run(module, settings);
+    elementary::expand(module);
+    Facts { always_set }
 }

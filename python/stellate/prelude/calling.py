@@ -14,7 +14,7 @@ def rest_tuple(fixed: Any, rest: Any, skipped: int) -> Any:
 
 def merge_keywords(first: Any, second: Any) -> Any:
     merged = dict(first)
-    for name in second.keys():  # noqa: SIM118 - `**` asks for nothing but `keys`
+    for name in second.keys():
         if name in merged:
             raise TypeError(f"got multiple values for keyword argument '{name}'")
         merged[name] = second[name]

@@ -30,7 +30,7 @@ class HostError(BaseException):
     def __getattr__(self, name: str) -> Any:
         if name == "errno":
             return call_host("nothing", 0, "builtins.getattr", self, name)
-        if name == "strerror" or name == "filename":  # noqa: PLR1714 - decided while compiling
+        if name == "strerror" or name == "filename":
             return call_host("nothing", "", "builtins.getattr", self, name)
         raise RuntimeError(
             "compiled code cannot read `" + name + "` of an exception that the interpreter raised"

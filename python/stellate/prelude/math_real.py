@@ -19,12 +19,14 @@ from .intrinsics import (
     float_trunc,
     has_method,
     is_big,
+    is_fastmath,
     is_instance,
     is_known,
     native,
     rarely,
     type_error,
     unsigned_less,
+    vector_maths,
     wrapping_add,
     wrapping_sub,
 )
@@ -212,7 +214,7 @@ def cbrt(x: Any, /) -> Any:
 
 def exp(x: Any, /) -> float:
     x = as_float(x)
-    return _in_range(native.exp(x), x)
+    return vector_maths("exp", x) if is_fastmath() else _in_range(native.exp(x), x)
 
 
 def exp2(x: Any, /) -> float:
@@ -231,6 +233,8 @@ def pow(x: Any, y: Any, /) -> Any:
         result, is_right = guess_power(base, y)
         if is_right:
             return result
+    if is_fastmath():
+        return vector_maths("pow", base, exponent)
     result = native.pow(base, exponent)
     if not is_finite(result) and is_finite(base) and is_finite(exponent):
         check(result == result and base != 0.0, ValueError, _DOMAIN)
@@ -253,6 +257,8 @@ def log10(x: Any, /) -> Any:
 def _logarithm(base: str, value: Any) -> Any:
     if not is_instance(value, int):
         x = as_float(value)
+        if is_fastmath() and base == "e":
+            return vector_maths("log", x)
         _check_domain(not x <= 0.0, x, "expected a positive input, got {float}")
         return _unchecked_logarithm(base, x)
     integer = as_integer(value)
@@ -288,11 +294,11 @@ def radians(x: Any, /) -> Any:
 
 
 def sin(x: Any, /) -> Any:
-    return native.sin(_angle(x))
+    return vector_maths("sin", as_float(x)) if is_fastmath() else native.sin(_angle(x))
 
 
 def cos(x: Any, /) -> Any:
-    return native.cos(_angle(x))
+    return vector_maths("cos", as_float(x)) if is_fastmath() else native.cos(_angle(x))
 
 
 def tan(x: Any, /) -> Any:
@@ -330,7 +336,7 @@ def cosh(x: Any, /) -> float:
 
 
 def tanh(x: Any, /) -> Any:
-    return native.tanh(as_float(x))
+    return vector_maths("tanh", as_float(x)) if is_fastmath() else native.tanh(as_float(x))
 
 
 def asinh(x: Any, /) -> Any:

@@ -21,6 +21,7 @@ from .intrinsics import (
     is_word,
     native,
     rarely,
+    vector_maths,
 )
 
 # CPython's answer is that of C's `pow`, which is not always the nearest float. It is off by less
@@ -97,6 +98,8 @@ def real_power(x: float, y: float, known_exponent: Any = None) -> Any:
         result, is_right = guess_power(x, known_exponent)
         if is_right:
             return result
+    if is_fastmath():
+        return vector_maths("pow", x, y)
     result = native.pow(x, y)
     if not is_finite(result) and is_finite(x) and is_finite(y):
         rarely()

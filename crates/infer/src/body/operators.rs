@@ -56,6 +56,14 @@ impl Body<'_, '_> {
         if let Some(result) = self.mixed_float_arithmetic(op, left, right) {
             return result;
         }
+        if op == BinaryOp::Add {
+            if let Some(left) = self.of_unknown_length(left)? {
+                return self.binary_operator(op, &left, right, in_place, width);
+            }
+            if let Some(right) = self.of_unknown_length(right)? {
+                return self.binary_operator(op, left, &right, in_place, width);
+            }
+        }
         let width = if self.options.bigint { Width::Stored } else { width };
         self.split_pair(left, right, &mut |body, left, right| {
             if let Some(result) = body.scalar_binary(op, &left, &right, width) {

@@ -11,6 +11,7 @@ use crate::types::{Atom, Ty};
 
 /// A longer tuple is kept on the heap, so that one that grows in a loop has a finite type.
 const LONGEST: usize = 32;
+const MOST_LENGTHS: usize = 2;
 /// Likewise for one that is nested in a loop, as in `path = (node, path)`.
 const DEEPEST: usize = 5;
 /// The prelude's own nests must stay apart, so they only have a limit.
@@ -34,8 +35,28 @@ impl Body<'_, '_> {
         if self.definition.is_hidden() || self.p.types.depth(tuple.ty) <= DEEPEST {
             return self.within_limits(tuple);
         }
+        self.move_to_heap(tuple)
+    }
+
+    fn move_to_heap(&mut self, tuple: Val) -> Flow {
         let list = self.call_library("builtins.list", &[tuple])?;
         self.call_library("builtins.tuple", &[list])
+    }
+
+    /// Forgets the length of a tuple that has had several, since it is probably growing in a loop.
+    pub(super) fn of_unknown_length(&mut self, value: &Val) -> Flow<Option<Val>> {
+        let is_packed = |body: &mut Self, atom| matches!(atom, Atom::Struct(class, _) if body.p.is_named(class, "builtins.tuple"));
+        let lengths =
+            self.p.types.atoms(value.ty).iter().filter(|&&atom| is_packed(self, atom)).count();
+        if self.definition.is_hidden() || lengths <= MOST_LENGTHS {
+            return Ok(None);
+        }
+        let moved =
+            self.split(value, &mut |body, value| match is_packed(body, body.atom(&value)) {
+                true => body.move_to_heap(value),
+                false => Ok(value),
+            });
+        moved.map(Some)
     }
 
     pub(super) fn within_limits(&mut self, packed: Val) -> Flow {

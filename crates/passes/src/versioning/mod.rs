@@ -63,7 +63,8 @@ pub fn version_loops(function: &mut Function, program: &Program<'_>) -> bool {
         });
         let usual = original.blocks.iter().filter(|&&block| !cold[block]);
         let size = edit::size(usual.map(|&block| &function.blocks[block]));
-        if guard.is_counted && is_worth_copying(function, original, &guard, size, is_brief) {
+        if guard.is_counted && is_worth_copying(program, function, original, &guard, size, is_brief)
+        {
             let fast = copy_without_checks(function, original, &guard, &mut replacements);
             if is_brief {
                 drop_polls(function, &fast);
@@ -96,6 +97,7 @@ fn parameter_steps(function: &Function, flow: &Flow) -> Vec<Option<Vec<Option<i6
 }
 
 fn is_worth_copying(
+    program: &Program<'_>,
     function: &Function,
     original: &Loop,
     guard: &Guard,
@@ -110,7 +112,10 @@ fn is_worth_copying(
             address.is_field()
                 && address.base.as_value().is_some_and(|it| guard.varying.contains(&it))
         }
-        _ => matches!(op, Op::New(_) | Op::NewBuffer { .. } | Op::CallExtern(..)),
+        Op::CallExtern(callee, _) => {
+            !program.module.externs[*callee].symbol.starts_with(stellate_ir::VECTOR_MATHS_PREFIX)
+        }
+        _ => matches!(op, Op::New(_) | Op::NewBuffer { .. }),
     };
     let may_vectorise =
         is_brief && guard.kept == 0 && !is_serial && !original.ops(function).any(is_scalar);

@@ -1,6 +1,9 @@
 //! Intrinsics that are one machine operation on words or floats.
 
-use stellate_ir::{BinaryOp, Cast, Condition, Operand, Type, UnaryOp};
+use stellate_ir::{
+    BinaryOp, Cast, Condition, Effects, Extern, Op, Operand, Type, UnaryOp, VECTOR_MATHS_PREFIX,
+};
+use stellate_program::Name;
 
 use crate::body::scalars::known_integer;
 use crate::body::{Body, Flow, Val};
@@ -91,6 +94,9 @@ impl Body<'_, '_> {
                     self.binary(BinaryOp::UnsignedShiftRight, product, Operand::Int(wide, 64));
                 (Atom::Int, self.cast(Cast::Truncate, high, Type::I64))
             }
+            (_, "vector_maths", [name, operands @ ..]) => {
+                (Atom::Float, self.vector_maths(name, operands)?)
+            }
             (_, "low_word", [a]) => (Atom::Int, self.low_word(a)?),
             (_, "join_words", [high, low]) => {
                 let (high, low) = (self.low_word(high)?, self.low_word(low)?);
@@ -103,6 +109,26 @@ impl Body<'_, '_> {
             _ => return Ok(None),
         };
         Ok(Some(self.scalar(atom, result)))
+    }
+
+    fn vector_maths(&mut self, name: &Val, operands: &[Val]) -> Flow<Operand> {
+        let name = self.known_text(name)?;
+        let ty = if name.ends_with('f') { Type::F32 } else { Type::F64 };
+        let callee = self.p.tables.externs.intern(
+            Name::from(&format!("{VECTOR_MATHS_PREFIX}{name}")).as_str(),
+            || Extern {
+                symbol: format!("{VECTOR_MATHS_PREFIX}{name}"),
+                params: vec![ty; operands.len()],
+                result: Some(ty),
+                effects: Effects::Pure,
+            },
+        );
+        let operands = operands
+            .iter()
+            .map(|value| self.real(value).map(|real| self.cast(Cast::FloatResize, real, ty)));
+        let call = Op::CallExtern(callee, operands.collect::<Flow<_>>()?);
+        let result = self.compute(call, ty);
+        Ok(self.cast(Cast::FloatResize, result, Type::F64))
     }
 
     /// The low 64 bits of an integer that is not on the heap.
