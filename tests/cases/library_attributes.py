@@ -124,6 +124,20 @@ def case_attributes_of_functions():
     return run, ()
 
 
+def case_attributes_of_a_function_wrapped_inside():
+    def run():
+        @functools.wraps(remember)
+        def tally(amount):
+            tally.total += amount
+
+        tally.total = 0
+        tally(2)
+        tally(0.5)
+        return tally.total, tally.__name__, hasattr(tally, "absent"), hasattr([].append, "absent")
+
+    return run, ()
+
+
 @dataclass
 class Ticket:
     number: int = field(default_factory=itertools.count(5).__next__)

@@ -83,10 +83,10 @@ class _Bytes(NumberList):
 
     def decode(self, encoding: Any = "utf-8", errors: Any = "strict") -> Any:
         whole = holding(bytes, None, self._numbers.copy())
-        return call_host("nothing", forget(""), "builtins.str", whole, encoding, errors)
+        return call_host("nothing", forget(""), "builtins.bytes.decode", whole, encoding, errors)
 
     def __repr__(self) -> Any:
-        return call_host("nothing", forget(""), "builtins.repr", self[:])
+        return call_host("nothing", forget(""), "builtins.ascii", self[:])
 
     def __str__(self) -> Any:
         return repr(self)

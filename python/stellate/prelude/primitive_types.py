@@ -67,7 +67,9 @@ class MethodType(Unordered):
         return self.__func__.__name__
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(self.__func__, name)
+        if hasattr(self.__func__, name):
+            return getattr(self.__func__, name)
+        raise AttributeError(f"'function' object has no attribute '{name}'")
 
     def __eq__(self, other: Any, /) -> Any:
         if not is_instance(other, MethodType):

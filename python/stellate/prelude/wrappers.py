@@ -32,6 +32,14 @@ class Wrapper:
     def __name__(self) -> Any:
         return self._wrapped.__name__
 
+    def __getattr__(self, name: str) -> Any:
+        if not hasattr(self._function, name) and hasattr(self._wrapped, name):
+            raise NotImplementedError(f"in compiled code `wraps` does not pass on `.{name}`")
+        return getattr(self._function, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        setattr(self._function, name, value)
+
     def __get__(self, instance: Any, owner: Any = None) -> Any:
         return self if instance is None else bind(self, instance)
 
@@ -46,6 +54,12 @@ class _Cache(Wrapper):
         if keyword_items(keywords):
             unsupported("compiled code cannot pass keywords to a cached function")
         return self._look_up(forget_all(args))
+
+    def __getattr__(self, name: str) -> Any:
+        unsupported("compiled code cannot use `." + name + "` of a cached function")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self.__getattr__(name)
 
     def cache_info(self) -> Any:
         unsupported("compiled code does not count the hits and misses of a cache")
@@ -143,7 +157,7 @@ def _require_plain_key(value: Any) -> None:
     if is_instance(value, tuple):
         for item in value:
             each_type(_require_plain_key, item)
-    elif value is None or is_instance(value, (int, float, complex, str, Enum, type)):
+    elif value is None or is_packed(value) or is_instance(value, (int, float, str, Enum, type)):
         pass
     elif has_method(value, "__hash__") and class_of(value).__hash__ is not object.__hash__:
         unsupported("an `lru_cache` with a limit cannot take a {}; use `functools.cache`", value)
