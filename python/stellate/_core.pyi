@@ -47,17 +47,14 @@ class Dispatcher:
 def set_interpreting(is_interpreting: bool) -> bool:
     """Make this thread's jitted functions run in the interpreter or not; give the old setting."""
 
-def stream_keys(seed: int, index: int) -> bytes:
-    """The words of `SeedSequence(seed, spawn_key=(index,)).generate_state(8)`, little-endian."""
+def stream_keys(seed: int, index: int) -> list[list[int]]:
+    """`SeedSequence(seed, spawn_key=(index,)).generate_state(8)`, in two halves."""
 
-def compile_standalone(skeleton: Any, options: Any) -> tuple[str, bytes]:
-    """The LLVM IR of a program for an executable, and the image that its runtime loads."""
+def seed_python_stream(generator: object, seed: int, index: int) -> None:
+    """Set the words of a `random.Random` as `seed_run` does those of the global one."""
 
-def is_mirrored(module: str) -> bool:
-    """Whether the prelude has stand-ins for a module."""
-
-def standalone_loops() -> list[tuple[str, int]]:
-    """The names and numbers of the runtime's stand-ins for NumPy's loops."""
+def numpy_stream_state(seed: int, index: int) -> bytes:
+    """The words and the position that `seed_run` gives NumPy's global generator."""
 
 def set_layout(keys: set[Any] | frozenset[Any]) -> tuple[list[list[Any] | None], int] | None:
     """A set's table, unless another process might hash its keys differently."""

@@ -163,6 +163,17 @@ def _spare_offset() -> int | None:
     return offset if offset >= 0 else None
 
 
+def state_views(generator: Any) -> tuple[memoryview, memoryview] | None:
+    """The bytes of the twister and of the spare variate in a `RandomState`, while that lives."""
+    twister, offset = generator._bit_generator, _spare_offset()
+    adapter = ADAPTERS["numpy.random._mt19937.MT19937"]
+    if offset is None or adapter.describe(twister) != (None, None):
+        return None
+    words = (ctypes.c_char * _TWISTER_BYTES).from_address(adapter.field(twister, "_state"))
+    spare = (ctypes.c_char * ctypes.sizeof(_Spare)).from_address(id(generator) + offset)
+    return memoryview(words).cast("B"), memoryview(spare).cast("B")
+
+
 class _RandomState(Adapter):
     def describe(self, value: Any) -> tuple[str | None, Any] | None:
         is_usable = type(value) is np.random.RandomState and _spare_offset() is not None

@@ -30,9 +30,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<dispatcher::Dispatcher>()?;
     module.add_class::<program::Program>()?;
     module.add_class::<explanation::Explanation>()?;
-    module.add_function(wrap_pyfunction!(ensemble::seeds::stream_keys, module)?)?;
-    module.add_function(wrap_pyfunction!(ensemble::set_layouts::set_layout, module)?)?;
-    module.add_function(wrap_pyfunction!(ensemble::set_layouts::set_from_layout, module)?)?;
+    ensemble::register(module)?;
     module.add_function(wrap_pyfunction!(dispatcher::set_interpreting, module)?)?;
     module.add_function(wrap_pyfunction!(standalone::compile_standalone, module)?)?;
     module.add_function(wrap_pyfunction!(standalone::is_mirrored, module)?)?;

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import bisect
 import enum
-import functools
 import sys
 import types
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, Protocol
 
 from .._snapshots import VALUES, is_plain_data, numpy_class
 from . import objects, streams
 
+_STAND_INS = streams.StandIns()
 _NEVER_COPIED = (type, types.ModuleType, enum.Enum)
 _C_DATA = {"_SimpleCData", "Structure", "Union", "Array", "_Pointer", "CArgObject", "_CDataBase"}
 
@@ -25,48 +25,60 @@ class Cancelled(BaseException):
     """Ends a run whose result is no longer wanted."""
 
 
+class Ensemble(Protocol):
+    seed: int
+    generators: streams.Fingerprints
+
+    def is_wanted(self, index: int) -> bool: ...
+
+
 class Copies:
     """The extension calls these methods while a run crosses into compiled code and back."""
 
-    def __init__(self, seed: int, index: int, is_wanted: Callable[[int], bool]) -> None:
-        self._seed, self._index, self._is_wanted = seed, index, is_wanted
+    # Most runs never copy anything, so these are set only by `note_changes`.
+    _entered: set[int]
+    _changed: set[int]
+    _unchanged: set[int]
+    _moved: list[tuple[int, Any]]
+
+    def __init__(self, ensemble: Ensemble, index: int) -> None:
+        self._ensemble, self._index = ensemble, index
         # By the identity of an original, and of each copy too.
         self._copies: dict[int, Any] = {}
-        # The states in which the run found generators other than the global ones.
+        # The generators behind copies that compiled code has yet to ask for, by the copy.
+        self._unused: dict[int, Any] = {}
+        # Of the generators that the run was given.
         self.fingerprints: set[str] = set()
-        self._entered: set[int] = set()
-        self._changed: set[int] = set()
-        self._unchanged: set[int] = set()
-        self._moved: list[tuple[int, Any]] = []
-        self._global_streams: list[Any] = []
 
     def poll(self) -> None:
-        if not self._is_wanted(self._index):
+        if not self._ensemble.is_wanted(self._index):
             raise Cancelled
 
     def substitute(self, value: Any) -> Any:
         """The run's own generator for this one. Anything else gives None."""
-        kind = streams.kind_of(type(value))
-        if kind is None:
+        if streams.kind_of(type(value)) is None:
             _refuse_c_data(value)
             return None
         own = self._own_stream(value)
-        if kind not in ("Generator", "RandomState") and own not in self._global_streams:
-            self.fingerprints.add(streams.fingerprint(own))
+        if self._unused and (original := self._unused.pop(id(own), None)) is not None:
+            self.fingerprints.add(self._ensemble.generators.of(original))
         return own
 
     def _own_stream(self, stream: Any) -> Any:
         if (own := self._copies.get(id(stream))) is not None:
             return own
         if stream is streams.PYTHON_STREAM:
-            self._global_streams.append(streams.python_stream_of(self._seed, self._index))
-            return self._add(stream, self._global_streams[-1])
+            return self._add(stream, _STAND_INS.python(self._ensemble.seed, self._index))
         shared = streams.numpy_stream()
         if shared is not None and (stream is shared or stream is shared._bit_generator):
-            own = self._add(shared, streams.numpy_stream_of(self._seed, self._index))
-            self._global_streams.append(self._add(shared._bit_generator, own._bit_generator))
+            own = self._add(shared, _STAND_INS.numpy(self._ensemble.seed, self._index))
+            self._add(shared._bit_generator, own._bit_generator)
             return self._copies[id(stream)]
-        return self._add(stream, streams.duplicate(stream, self._own_stream))
+        own = self._add(stream, streams.duplicate(stream, self._own_stream))
+        # Those that wrap a bit generator are known by that.
+        if not hasattr(stream, "_bit_generator"):
+            self._unused[id(own)] = stream
+        return own
 
     def _add(self, original: Any, twin: Any) -> Any:
         self._copies[id(original)] = self._copies[id(twin)] = twin
@@ -80,6 +92,7 @@ class Copies:
         `moved` pairs the addresses of arrays' memory, in order, with the run's own bytes for it.
         """
         self._entered, self._changed, self._moved = entered, changed, moved
+        self._unchanged = set()
 
     def copy_from(self, root: Any) -> list[tuple[Any, Any]]:
         """Copy what must be copied of all that an object reaches. Gives originals with copies."""
@@ -132,7 +145,7 @@ class Copies:
         return {key: entry for key, entry in found.items() if key in stale}
 
     def _contents(self, value: Any) -> list[Any] | None:
-        cls = type(value)
+        cls: type = type(value)
         if isinstance(value, _NEVER_COPIED):
             return None
         if isinstance(value, numpy_class("ndarray")):
@@ -232,7 +245,7 @@ def _copy_objects(array: Any, twin: Any, contents: list[Any], replace: objects.R
             twin[sys.modules["numpy"].unravel_index(position, array.shape)] = replace(item)
 
 
-@functools.lru_cache(maxsize=256)
+@objects.per_class
 def _is_c_data(cls: type) -> bool:
     modules = ("_ctypes", "_cffi_backend", "builtins")
     return any(base.__name__ in _C_DATA and base.__module__ in modules for base in cls.__mro__)

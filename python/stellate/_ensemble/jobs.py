@@ -237,7 +237,8 @@ def _portable(error: BaseException, table: Table) -> BaseException:
     """An exception that survives pickling, with its traceback as a note."""
     frames = traceback.extract_tb(error.__traceback__)
     users = [frame for frame in frames if "_ensemble" not in frame.filename.split("/")]
-    error.add_note("In the worker:\n" + "".join(traceback.format_list(users)).rstrip())
+    if users:
+        error.add_note("In the worker:\n" + "".join(traceback.format_list(users)).rstrip())
     try:
         table.loads(table.dumps(error))
     except Exception:

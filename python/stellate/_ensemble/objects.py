@@ -8,7 +8,7 @@ import itertools
 import types
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from .. import _core
 from .._adapters import adapter_for
@@ -18,10 +18,16 @@ _IS_HEAP_TYPE = 1 << 9
 _IS_IMMUTABLE_TYPE = 1 << 8
 _COLLECTIONS = (list, tuple, set, frozenset, deque)
 
+T = TypeVar("T")
 Replace = Callable[[Any], Any]
 
 
-@functools.lru_cache(maxsize=256)
+def per_class(function: Callable[[type], T]) -> Callable[[type], T]:
+    """Remember the answers of a function of a class."""
+    return functools.lru_cache(maxsize=256)(function)
+
+
+@per_class
 def builtin_base(cls: type) -> Any:
     """The first of the class and its bases that is not written in Python."""
     flags = _IS_HEAP_TYPE | _IS_IMMUTABLE_TYPE
@@ -29,8 +35,9 @@ def builtin_base(cls: type) -> Any:
 
 
 def attributes_of(value: Any) -> dict[str, Any]:
+    cls: type = type(value)
     attributes = own_dict(value)
-    if slots := slots_of(type(value)):
+    if slots := slots_of(cls):
         attributes = dict(attributes)
         for name, slot in slots.items():
             with contextlib.suppress(AttributeError):
@@ -87,7 +94,8 @@ def start_copy(value: Any, contents: list[Any], replace: Replace) -> Any:
 
 
 def copy_attributes(value: Any, twin: Any, replace: Replace) -> None:
-    slots, entries = slots_of(type(value)), own_dict(twin)
+    cls: type = type(value)
+    slots, entries = slots_of(cls), own_dict(twin)
     for name, attribute in attributes_of(value).items():
         if name in slots:
             slots[name].__set__(twin, replace(attribute))

@@ -14,6 +14,9 @@ from typing import Any
 from .._jit import Jitted, jit
 from .._source import SHIPPED_SOURCES, Source, is_users_function, source_of
 
+# The file name that recent versions of `cloudpickle` give to all code.
+_CLOUDPICKLED = "<dynamic-code>"
+
 
 def named(value: Any) -> Any:
     """What the name of a function or a class leads to, if anything."""
@@ -89,7 +92,8 @@ def sources_of(functions: Iterable[types.FunctionType]) -> list[tuple[str, str]]
 
 def receive_sources(sources: list[tuple[str, str]]) -> None:
     for path, text in sources:
-        SHIPPED_SOURCES.setdefault(path, set()).add(text)
+        for name in (path, _CLOUDPICKLED):
+            SHIPPED_SOURCES.setdefault(name, set()).add(text)
 
 
 def _neighbours(function: Any) -> Iterator[types.FunctionType]:

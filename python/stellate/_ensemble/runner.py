@@ -37,6 +37,7 @@ class Runner:
             raise RuntimeError("a run of an ensemble cannot start another ensemble")
         self.function = function
         self.seed = seed
+        self.generators = streams.Fingerprints()
         # Runs after this one are abandoned, even while they run.
         self.last_wanted: float = math.inf
         self._compiling = threading.Lock()
@@ -45,14 +46,14 @@ class Runner:
         return index <= self.last_wanted
 
     def run(self, index: int, arguments: Arguments) -> Outcome:
-        copies = Copies(self.seed, index, self.is_wanted)
+        copies = Copies(self, index)
         return self._run_privately(arguments, copies) or self._run_in_place(
             index, arguments, copies
         )
 
     def run_privately(self, index: int, arguments: Arguments) -> Outcome | None:
         """Run beside other threads, unless the run needs the interpreter."""
-        return self._run_privately(arguments, Copies(self.seed, index, self.is_wanted))
+        return self._run_privately(arguments, Copies(self, index))
 
     def _run_privately(self, arguments: Arguments, copies: Copies) -> Outcome | None:
         _OBJECTS.enter(_PRIVATE)
@@ -87,7 +88,7 @@ class Runner:
                 result = self.function(*arguments)
                 drawn = {old for it, old in generators if streams.fingerprint(it) != old}
                 changed = _changed_records(start)
-                copies = Copies(self.seed, index, self.is_wanted)
+                copies = Copies(self, index)
                 copies.note_changes(set(), set(changed), _changed_memory(changed))
                 result = copies.copy_of(result)
             finally:

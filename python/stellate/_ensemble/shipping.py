@@ -7,8 +7,10 @@ and reorder sets.
 from __future__ import annotations
 
 import io
+import marshal
 import pickle
 import sys
+import types
 from collections.abc import Callable
 from typing import Any
 
@@ -36,6 +38,9 @@ class ValuePickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
         if value is streams.PYTHON_STREAM or value is streams.numpy_stream():
             return _global_stream, (value is not streams.PYTHON_STREAM,)
+        if type(value) is types.CodeType:
+            # `cloudpickle` would drop the name of the file, which tracebacks show.
+            return marshal.loads, (marshal.dumps(value),)
         if type(value) is numpy_class("ndarray") and value.size and not value.dtype.hasobject:
             owner = owner_of(value)
             if owner is not value and owner.flags.forc:

@@ -12,10 +12,11 @@ import threading
 from typing import Any
 
 from .. import _core
+from .objects import per_class
 
 PYTHON_STREAM: random.Random = random.random.__self__  # type: ignore[attr-defined]
 
-_per_thread = threading.local()
+_FEW = 256
 
 
 def natural(name: str, value: Any) -> int:
@@ -29,10 +30,10 @@ def natural(name: str, value: Any) -> int:
 
 
 def seed_globals(seed: int, index: int) -> None:
-    keys = _core.stream_keys(seed, index)
-    random.seed(_python_key(keys))
-    if numpy := _numpy():
-        numpy_stream().seed(numpy.frombuffer(keys, "<u4", offset=16))
+    python_key, numpy_key = _core.stream_keys(seed, index)
+    random.seed(sum(word << 32 * place for place, word in enumerate(python_key)))
+    if _numpy():
+        numpy_stream().seed(numpy_key)
 
 
 @functools.cache
@@ -54,26 +55,64 @@ def global_streams() -> list[Any]:
     return [PYTHON_STREAM, numpy_stream()] if _numpy() else [PYTHON_STREAM]
 
 
-def _python_key(keys: bytes) -> int:
-    return int.from_bytes(keys[:16], "little")
+class StandIns(threading.local):
+    """Each thread's generators in place of the global ones. Making one takes longer than a run."""
+
+    def __init__(self) -> None:
+        self._python = random.Random(0)
+        self._numpy: _NumpyStandIn | None = None
+
+    def python(self, seed: int, index: int) -> random.Random:
+        generator: Any = self._python
+        _core.seed_python_stream(generator, seed, index)
+        generator.gauss_next = None
+        return self._python
+
+    def numpy(self, seed: int, index: int) -> Any:
+        stand_in = self._numpy = self._numpy or _NumpyStandIn()
+        return stand_in.seeded(seed, index)
 
 
-def python_stream_of(seed: int, index: int) -> random.Random:
-    return random.Random(_python_key(_core.stream_keys(seed, index)))
+class _NumpyStandIn:
+    def __init__(self) -> None:
+        from .._streams import state_views
+
+        self._generator = _numpy().random.RandomState(0)
+        self._views = state_views(self._generator)
+
+    def seeded(self, seed: int, index: int) -> Any:
+        if self._views is None:
+            self._generator.seed(_core.stream_keys(seed, index)[1])
+        else:
+            words, spare = self._views
+            words[:], spare[:] = _core.numpy_stream_state(seed, index), bytes(len(spare))
+        return self._generator
 
 
-def numpy_stream_of(seed: int, index: int) -> Any:
-    """Each thread reseeds one generator, since making one takes longer than a short run."""
-    numpy = _numpy()
-    try:
-        stream = _per_thread.stream
-    except AttributeError:
-        stream = _per_thread.stream = numpy.random.RandomState(0)
-    stream.seed(numpy.frombuffer(_core.stream_keys(seed, index), "<u4", offset=16))
-    return stream
+class Fingerprints:
+    """Gives a generator the same fingerprint for every run, even if it moves on in between."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[Any, str]] = {}
+        self._limit = _FEW
+
+    def of(self, generator: Any) -> str:
+        if id(generator) not in self._known:
+            if len(self._known) > self._limit:
+                self._forget_dead()
+            self._known.setdefault(id(generator), (generator, fingerprint(generator)))
+        return self._known[id(generator)][1]
+
+    def _forget_dead(self) -> None:
+        """NumPy's generators allow no weak references."""
+        unused = (object(), "")
+        for key, entry in list(self._known.items()):
+            if sys.getrefcount(entry[0]) <= sys.getrefcount(unused[0]):
+                self._known.pop(key, None)
+        self._limit = 2 * len(self._known) + _FEW
 
 
-@functools.lru_cache(maxsize=256)
+@per_class
 def kind_of(cls: type) -> str | None:
     """The name of the class of generator that this is or derives from."""
     if issubclass(cls, random.Random):

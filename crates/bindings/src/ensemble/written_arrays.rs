@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use stellate_infer::RawRegion;
 use stellate_infer::boundary::{Boundary, BufferId, Repr};
 use stellate_ir::{
-    Address, Effects, FuncId, Function, Inst, Module, Op, Operand, RecordId, Region, Slot,
+    Address, Effects, Extern, FuncId, Function, Inst, Module, Op, Operand, RecordId, Region, Slot,
     Terminator, Type, Value,
 };
 
@@ -182,15 +182,21 @@ impl<'a> Flows<'a> {
                     self.flow(Node::Value(callee, to), id, from);
                 }
             }
-            Op::CallExtern(callee, ref arguments)
-                if module.externs[callee].effects >= Effects::Writes =>
-            {
-                arguments.iter().for_each(|&argument| self.escape(id, argument));
+            Op::CallExtern(callee, ref arguments) => {
+                let callee = &module.externs[callee];
+                let output = only_output(callee);
+                for (position, &argument) in arguments.iter().enumerate() {
+                    if callee.effects >= Effects::Writes && output.is_none_or(|it| it == position) {
+                        self.escape(id, argument);
+                    }
+                }
             }
             Op::CallPointer(_, ref arguments) => {
                 arguments.iter().for_each(|&argument| self.flow(Node::Written, id, argument));
             }
-            _ => {}
+            Op::Load(_) | Op::Offset(..) | Op::Select(..) | Op::Compare(..) | Op::Cast(..) => {}
+            Op::Tag(_) | Op::KeepAlive(_) => {}
+            _ => op.for_each_operand(|operand| self.escape(id, operand)),
         }
     }
 
@@ -220,6 +226,17 @@ impl<'a> Flows<'a> {
         if self.module.functions[id].type_of(value) == Type::Ptr {
             self.flow(Node::Written, id, value);
         }
+    }
+}
+
+/// The position of the one array that a function of the runtime writes to, if it takes others.
+fn only_output(function: &Extern) -> Option<usize> {
+    match (function.symbol.strip_prefix("stellate_array_")?, function.params.len()) {
+        ("copy", 5) => Some(0),
+        ("reduce", 8) => Some(3),
+        ("map_unary", 6) | ("map_matrices", 5) => Some(4),
+        ("map_binary", 8) | ("dot", 7) => Some(6),
+        _ => None,
     }
 }
 

@@ -49,7 +49,7 @@ fn words_from_seed(seed: u32) -> [u32; WORDS] {
     words
 }
 
-fn words_from_key(key: &[u32]) -> [u32; WORDS] {
+pub fn words_from_key(key: &[u32]) -> [u32; WORDS] {
     let key = if key.is_empty() { &[0] } else { key };
     let mut words = words_from_seed(19_650_218);
     let mut previous = words[0];
