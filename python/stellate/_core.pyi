@@ -47,6 +47,15 @@ class Dispatcher:
 def set_interpreting(is_interpreting: bool) -> bool:
     """Make this thread's jitted functions run in the interpreter or not; give the old setting."""
 
+def compile_standalone(skeleton: Any, options: Any) -> tuple[str, bytes]:
+    """The LLVM IR of a program for an executable, and the image that its runtime loads."""
+
+def is_mirrored(module: str) -> bool:
+    """Whether the prelude has stand-ins for a module."""
+
+def standalone_loops() -> list[tuple[str, int]]:
+    """The names and numbers of the runtime's stand-ins for NumPy's loops."""
+
 def stream_keys(seed: int, index: int) -> list[list[int]]:
     """`SeedSequence(seed, spawn_key=(index,)).generate_state(8)`, in two halves."""
 
