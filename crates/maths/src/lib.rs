@@ -61,7 +61,8 @@ mod tests {
     /// The accuracy of the compiled functions is measured in `tests/test_vector_maths.py`.
     #[test]
     fn interpreted_graphs_are_next_to_libm() {
-        let libm: [(&str, fn(f64) -> f64); 6] = [
+        type Reference = fn(f64) -> f64;
+        let libm: [(&str, Reference); 6] = [
             ("exp", f64::exp),
             ("log", f64::ln),
             ("sin", f64::sin),
