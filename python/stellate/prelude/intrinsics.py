@@ -1,3 +1,4 @@
+# mypy: disable-error-code="empty-body"
 """The operations that the compiler implements itself. These declarations are never run.
 
 An argument that must be "known" has to be a constant while compiling. Tests on types and on known

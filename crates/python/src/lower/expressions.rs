@@ -39,7 +39,8 @@ impl<'a> Lowerer<'a> {
             Expr::FString(string) => this.f_string(string),
             Expr::TString(_) => this.refuse("a template string", "use an f-string"),
             Expr::BytesLiteral(bytes) => {
-                let text = this.graph.string(&bytes.value.bytes().map(char::from).collect::<String>());
+                let text =
+                    this.graph.string(&bytes.value.bytes().map(char::from).collect::<String>());
                 this.graph.call_library("number_lists.bytes_from_text", &[text])
             }
             Expr::Attribute(attribute) => {
