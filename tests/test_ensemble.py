@@ -5,6 +5,7 @@ import copy
 import ctypes
 import dataclasses
 import enum
+import itertools
 import os
 import random
 import re
@@ -230,6 +231,13 @@ def test_runs_that_call_the_interpreter_are_exact_too():
     params = [(np.zeros(1),)] * 6
     assert stellate.ensemble(call_back, params, seed=2) == replayed(call_back, params, seed=2)
     assert (params[0][0][0], HISTORY) == (0, [0.5])
+
+
+def test_a_counter_that_cannot_be_put_back_is_refused():
+    with pytest.raises(TypeError, match=r"own copy of an `itertools\.count`"):
+        stellate.ensemble(
+            lambda ids: next(ids) + interpreted_draw(), [(itertools.count(),)], seed=0
+        )
 
 
 def test_it_runs_in_the_interpreter_when_disabled(monkeypatch):

@@ -58,17 +58,15 @@ def ensemble(
         raise ValueError("workers must be at least 1")
     function, receiver = _unbound(run)
     runner = Runner(function, natural("seed", seed))
+    # A checkpoint is refused or accepted by all of the parameters, before anything runs.
+    params = params if checkpoint is None else list(params)
     total = operator.length_hint(params) or None
-    calls: Iterable[tuple[Any, ...]] = _calls(receiver, iter(params))
+    ledger = Ledger(runner, start, _calls(receiver, iter(params)), _call_in_interpreter(run))
     with contextlib.ExitStack() as stack:
-        if checkpoint is None:
-            ledger = Ledger(runner, start, calls)
-        else:
+        if checkpoint is not None:
             from .checkpoint import Checkpoint
 
-            calls = list(calls)
-            total, ledger = len(calls), Ledger(runner, start, calls)
-            file = Checkpoint(checkpoint, runner, start, calls)
+            file = Checkpoint(checkpoint, runner, start, list(_calls(receiver, iter(params))))
             ledger.resume(stack.enter_context(contextlib.closing(file)))
         ledger.progress_bar = progress_bar(progress, total, len(ledger.results))
         if ledger.progress_bar is not None:
@@ -90,6 +88,13 @@ def _unbound(run: Any) -> tuple[Jitted[..., Any], tuple[Any, ...]]:
     if isinstance(run, types.MethodType):
         return _unbound(run.__func__)[0], (run.__self__,)
     return run if isinstance(run, Jitted) else jit(run), ()
+
+
+def _call_in_interpreter(run: Any) -> str:
+    function = getattr(run, "__func__", run)
+    name = function.__qualname__.rpartition("<locals>.")[2].replace("<lambda>", "run")
+    plain = f"{name}.py_func" if isinstance(function, Jitted) else name
+    return f"{plain}(" if function is run else f"{plain}(instance, "
 
 
 def _calls(receiver: tuple[Any, ...], params: Iterator[Any]) -> Iterator[tuple[Any, ...]]:

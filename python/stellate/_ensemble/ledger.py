@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 class Ledger:
     """Any thread may call `take`, `finish` and `fail`."""
 
-    def __init__(self, runner: Runner, start: int, params: Iterable[Arguments]) -> None:
+    def __init__(self, runner: Runner, start: int, params: Iterable[Arguments], call: str) -> None:
+        """`call` is the text of a call in the interpreter, up to the run's own arguments."""
+        self._call = call
         self.runner = runner
         self.results: dict[int, Any] = {}
         self.checkpoint: Checkpoint | None = None
@@ -64,13 +66,12 @@ class Ledger:
 
     def fail(self, index: int, error: BaseException) -> None:
         """Note that a run has raised."""
-        seed, name = self.runner.seed, self.runner.function.__name__
         note = f"This is run {index} of the ensemble."
         if not isinstance(error, CompileError):
             note += (
                 " To replay it in the interpreter:\n"
-                f"    stellate.seed_run({seed}, {index})\n"
-                f"    {name}.py_func(*params[{index - self._start}])"
+                f"    stellate.seed_run({self.runner.seed}, {index})\n"
+                f"    {self._call}*params[{index - self._start}])"
             )
         error.add_note(note)
         vars(error)["run_index"] = index

@@ -77,6 +77,7 @@ class Runner:
         with _OBJECTS.alone():
             global_streams = streams.global_streams()
             start = Snapshot([self.function, arguments, *global_streams])
+            _refuse_fixed_counters(start)
             generators = [
                 (record.value, streams.fingerprint(record.value))
                 for record in start.records.values()
@@ -105,6 +106,16 @@ def _without_spare_variate() -> Iterator[None]:
         yield
     finally:
         generator.gauss_next = spare
+
+
+def _refuse_fixed_counters(start: Snapshot) -> None:
+    """A counter cannot be wound back, only replaced, and no tuple allows that."""
+    tuples = (record.items for record in start.records.values() if isinstance(record.value, tuple))
+    if any(type(item) is itertools.count for items in tuples for item in items):
+        raise TypeError(
+            "a run that needs the interpreter cannot get its own copy of an `itertools.count` that "
+            "is an argument or in a tuple; pass the number to start from"
+        )
 
 
 def _changed_records(start: Snapshot) -> dict[int, Record]:
