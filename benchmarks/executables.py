@@ -56,7 +56,7 @@ def full_size(script: Path) -> str:
 
 
 def start_up(folder: Path) -> float:
-    command = [build(HERE / "simulations/heat.py", folder / "start"), "0"]
+    command = [build(HERE / "simulations/heat.py", folder / "start"), "1"]
     times = []
     for _ in range(21):
         started = time.perf_counter()
@@ -77,7 +77,7 @@ def against_jit(folder: Path, repeats: int, cpu: str) -> None:
             ratios.append(built / jit)
             print(f"| {script.stem} | {jit:.3f} | {built:.3f} | {ratios[-1]:.2f} |", flush=True)
     print(f"| geometric mean | | | {statistics.geometric_mean(ratios):.2f} |")
-    print(f"\nA run of heat with no steps takes {start_up(folder) * 1e3:.1f} ms.")
+    print(f"\nA run of heat with one step takes {start_up(folder) * 1e3:.1f} ms.")
 
 
 def shifting(folder: Path, repeats: int, cpu: str) -> None:

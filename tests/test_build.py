@@ -182,7 +182,8 @@ def test_emit_writes_each_form_and_needs_no_linker(monkeypatch):
         ("import sys\nprint(sys.path)", "`sys.path` is not supported"),
         ("print(1 + 'a')", "TypeError"),
         ("import stellate\nstellate.python(print)(1)", "has no interpreter"),
-        ("import numpy as np\nprint(np.linalg.inv(np.eye(2))[0, 0])", "needs NumPy itself"),
+        ("import numpy as np\nprint(np.linalg.inv(np.eye(2))[0, 0])", "numpy."),
+        ("import numpy as np\nprint(np.ones(2, complex))", "cannot show NumPy's complex128"),
         ("for i in range(2):\n    class A: pass", "a class in a loop"),
         (
             "class A:\n    def __init_subclass__(cls):\n        open('ran', 'w')\nclass B(A): pass",

@@ -16,6 +16,6 @@ def row_sums(rows, repeats):
 
 
 rows = [[(i * j % 17) / 4 for j in range(12)] for i in range(200)]
-started = time.perf_counter()
+started = time.process_time()
 print(row_sums(rows, int(sys.argv[1]) * 500))
-print(f"seconds={time.perf_counter() - started:.6f}", file=sys.stderr)
+print(f"seconds={time.process_time() - started:.6f}", file=sys.stderr)

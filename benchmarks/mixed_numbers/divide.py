@@ -19,6 +19,6 @@ def run(count):
     return total
 
 
-started = time.perf_counter()
+started = time.process_time()
 print(run(int(sys.argv[1]) * 100_000))
-print(f"seconds={time.perf_counter() - started:.6f}", file=sys.stderr)
+print(f"seconds={time.process_time() - started:.6f}", file=sys.stderr)

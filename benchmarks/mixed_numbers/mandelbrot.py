@@ -21,6 +21,6 @@ def run(side):
     return steps
 
 
-started = time.perf_counter()
+started = time.process_time()
 print(run(int(sys.argv[1]) * 100))
-print(f"seconds={time.perf_counter() - started:.6f}", file=sys.stderr)
+print(f"seconds={time.process_time() - started:.6f}", file=sys.stderr)

@@ -41,6 +41,7 @@ def logged(method):
 
 class Shape(ABC):
     count = 0
+    corners = 4
     instances = []
     unit = SCALE * 2
     double = unit * 2
@@ -78,6 +79,8 @@ def register(cls):
 
 @register
 class Disc(Shape):
+    corners = int(SCALE) - int(SCALE)
+
     def area(self):
         return 3 * self.size**2
 
@@ -86,6 +89,8 @@ class Disc(Shape):
         return "a " + super().describe()
 
 
+CORNERS = Disc.corners
+print(CORNERS)
 disc = Disc()
 disc.size += 1
 BEFORE = Shape.count

@@ -66,6 +66,7 @@ class ClassMaker:
         # The running program finds the class here, as `cls`.
         self._holder = types.ModuleType(node.name)
         self._path = f"{hide(self._holder)}.cls"
+        self.late_names: set[str] = set()
         self._late_methods: set[str] = set()
         self._late_data: list[ast.stmt] = []
         self._nested: list[ClassMaker] = []
@@ -124,6 +125,7 @@ class ClassMaker:
                     self._scope.forget(node.name)
                     self._nested.append(nested)
                     self.steps += nested.steps
+                    self.late_names |= nested.late_names
                     return reduced
         raise self._refusal(node, "its body may hold only assignments and plain definitions")
 
@@ -150,11 +152,15 @@ class ClassMaker:
         if is_inert and name not in self._late_methods:
             reduced.decorator_list = [*node.decorator_list, noting]
         else:
+            # What a class is, such as iterable or hashable, must be settled with the class.
+            if name.endswith("__") and name != "__init__":
+                raise self._refusal(node, f"the decorators of `{name}` are not built in")
             reduced.decorator_list = [noting]
             for decorator in reversed(node.decorator_list):
                 function = f"({self._late(decorator)})({function})"
             self.steps.append(f"{self._path}.{name} = {function}")
             self._late_methods.add(name)
+            self.late_names.add(node.name)
         self._scope.forget(node.name)
         return reduced
 
@@ -181,6 +187,7 @@ class ClassMaker:
         value = self._late(node.value)
         self._scope.forget(*names)
         self._late_data.append(node)
+        self.late_names.update(names)
         places = [f"{self._path}.{self._mangled(name)}" for name in names]
         reduced: ast.stmt = ast.Pass()
         if isinstance(node, ast.AnnAssign):

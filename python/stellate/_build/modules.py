@@ -102,6 +102,8 @@ class Module:
         return Remainder(path, text, [_STARTED, *shared], f"{_STARTED} = True", replacements)
 
     def adopt(self, name: str, submodule: Module) -> None:
+        if not self.is_loading and name in bound_names(self.source.tree):
+            raise library.Unavailable(submodule.source.name, "its package binds the same name")
         self._initial[name] = submodule.live
         self._scope.learn(name, submodule.live)
 
@@ -194,6 +196,7 @@ class Module:
         maker = ClassMaker(node, self._scope, self._hide)
         with self._registered():
             cls = maker.make()
+        self._skeleton.sources.note_written(maker.late_names)
         if maker.steps and "__set_name__" in self._skeleton.sources.words:
             headline = "cannot call `__set_name__` for an attribute that is not a constant"
             raise self.source.error("class", node, headline)

@@ -10,7 +10,7 @@ import sys
 import tokenize
 import types
 import warnings
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from .._source import is_installed, nested_codes
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _SCOPES = (*DEFINITIONS, ast.Lambda)
+_ANY_NAME = "*"
 _NEVER_THE_USERS = {*sys.builtin_module_names, "numpy", "stellate"}
 
 
@@ -115,7 +116,14 @@ class Sources:
     def may_be_replaced(self, attribute: str, value: object) -> bool:
         """Whether some code may assign this attribute of a module or a class."""
         is_code = callable(value) or isinstance(value, types.ModuleType)
-        return attribute in (self._written_in_owners if is_code else self.written)
+        written = self._written_in_owners if is_code else self.written
+        return attribute in written or _ANY_NAME in self._written_in_owners
+
+    def note_written(self, attributes: Iterable[str]) -> None:
+        """The running program gives these to a class, which until then may inherit others."""
+        for attribute in attributes:
+            self.written.add(attribute)
+            self._written_in_owners.add(attribute)
 
     def _look_up(self, name: str) -> Source | CompileError | None:
         if name not in self._found:
@@ -214,6 +222,8 @@ def _attribute_writes(node: ast.AST) -> Iterator[tuple[str, str]]:
             pass
         case ast.Call(ast.Name("setattr" | "delattr"), [owner, ast.Constant(str(name)), *_]):
             pass
+        case ast.Call(ast.Name("setattr" | "delattr"), [owner, *_]):
+            name = _ANY_NAME
         case _:
             return
     is_direct = isinstance(owner, ast.Name)

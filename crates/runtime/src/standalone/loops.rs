@@ -39,6 +39,7 @@ macro_rules! elements {
             const ZERO: Self = $zero;
             fn plus(self, $b: Self) -> Self { let $a = self; $sum }
             fn times(self, $b: Self) -> Self { let $a = self; $product }
+            #[allow(clippy::useless_conversion, reason = "the other types need it")]
             fn rank(self) -> u64 { let $a = self; $rank }
         })*)*
     };
