@@ -1,6 +1,9 @@
 """Loops that `stellate run` cuts out of their scopes. `--strict` has each one compiled."""
 
-from running import assert_same, write
+from pathlib import Path
+
+import pytest
+from running import assert_same, python, stellate, write
 
 
 def test_variables_and_control_flow_in_functions(tmp_path):
@@ -98,3 +101,10 @@ def test_the_top_level_and_its_text(tmp_path):
         print(repr(text), total, step, loop_ending, squares.n, sorted(globals()))
     '''
     assert_same(tmp_path, source, "--strict")
+
+
+@pytest.mark.parametrize("name", ["fib", "gillespie", "nqueens", "queue_network", "spider_1d"])
+def test_the_benchmarks_print_what_python_prints(tmp_path, name):
+    script = Path(__file__).parent.parent / "benchmarks" / "simulations" / f"{name}.py"
+    done = stellate(tmp_path, "run", "--strict", script, "6")
+    assert (done.stdout, done.returncode) == (python(tmp_path, script, "6").stdout, 0)

@@ -267,6 +267,9 @@ class _Rewriter:
         def placed(node: Any) -> Any:
             for attribute in node._attributes:
                 setattr(node, attribute, getattr(place, attribute))
+            # Python puts a method call on the line where its name ends.
+            if isinstance(node, ast.Attribute):
+                node.end_lineno, node.end_col_offset = node.lineno, node.col_offset
             return node
 
         def filled(node: Any) -> Any:

@@ -26,7 +26,7 @@ _MOST_LINES = 500
 # How much faster compiled code is taken to be, until a site shows otherwise.
 _SPEED_UP = 8
 # A run of a statement or call that is shorter than this would feel the hooks.
-_NEGLIGIBLE = 5e-6
+_NEGLIGIBLE = 3e-5
 # One that is longer is unlikely to be outweighed by its copying.
 _SUBSTANTIAL = 2e-3
 _ENTRIES_TIMED = 32
@@ -83,6 +83,7 @@ class Pace:
         self._durations: collections.deque[float] = collections.deque(maxlen=_TIMINGS)
         self._first_sight: tuple[tuple[int, int], float, float] | None = None
         self._entries = 0
+        self._items, self._items_from = 0.0, 0.0
         self._start_timing()
 
     def sample(self, seconds: float, outer_ends_at: float, is_covered: bool) -> None:
@@ -91,6 +92,8 @@ class Pace:
         self.heat += seconds
         self._outer_ends_at = outer_ends_at
         self._is_covered = is_covered
+
+    def time_again(self) -> None:
         if self._timed_entries >= _ENTRIES_TIMED:
             self._start_timing()
 
@@ -115,14 +118,18 @@ class Pace:
     @property
     def duration(self) -> float:
         """The time of one run of the site in the interpreter."""
-        sampled = self.heat - self._heat_before
+        sampled = self._sampled_while_timing
         if sampled >= SETTLED or not self._durations:
             return sampled / max(self._timed_entries, 1)
         return min(self._durations)
 
     @property
+    def _sampled_while_timing(self) -> float:
+        return self.heat - self._heat_before if self._timed_entries < _ENTRIES_TIMED else 0.0
+
+    @property
     def _is_timed(self) -> bool:
-        return len(self._durations) == _TIMINGS or self.heat - self._heat_before >= SETTLED
+        return len(self._durations) == _TIMINGS or self._sampled_while_timing >= SETTLED
 
     @property
     def is_negligible(self) -> bool:
@@ -139,6 +146,14 @@ class Pace:
         if now - then < SETTLED or not 0 < first_distance - distance < math.inf:
             return None
         return distance * (now - then) / (first_distance - distance)
+
+    def expect_items(self, count: float) -> None:
+        """A comprehension of this length starts. It has no hook by which to show its progress."""
+        self._items, self._items_from = count, self._budget.now
+
+    def ends_at_given(self, inner: Pace) -> float:
+        """When a comprehension will end, if each of its items runs the inner site once."""
+        return self._items_from + self._items * inner.duration if inner._is_timed else 0.0
 
     def is_repaid_by(self, time_left: float, cost: float) -> bool:
         """Whether the current run alone is worth the switch."""

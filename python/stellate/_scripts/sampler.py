@@ -90,6 +90,8 @@ class Sampler:
         ends_at, is_covered = 0.0, False
         outer: list[Site] = []
         for site, site_ages in ages.items():
+            if outer:
+                ends_at = max(ends_at, outer[-1].pace.ends_at_given(site.pace))
             site.outer.update(outer)
             outer.append(site)
             site.pace.sample(seconds, ends_at, is_covered)

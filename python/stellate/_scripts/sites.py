@@ -29,12 +29,17 @@ _CALL_OVERHEAD = 5e-6
 _STATEMENT_OVERHEAD = 3e-5
 # With more copying than this, only the large calls of a recursion are switched.
 _HEAVY_COPYING = 1e-3
+# Timing a negligible site is itself a burden on it, so is done once in this many samples.
+_SAMPLES_IGNORED = 10
 # A deeper recursion is more likely a chain than a tree.
 _DEEPEST_TREE = 16
 
 
 class Site:
     """What calls and statements have in common."""
+
+    # The hooks read these all the time, and slots are the quickest attributes.
+    __slots__ = ("__dict__", "is_due", "is_negligible", "is_watched")
 
     def __init__(self, session: Session, scope: Scope, node: ast.stmt, overhead: float) -> None:
         self.session = session
@@ -56,6 +61,7 @@ class Site:
         self.has_switched = False
         self.is_switching = False
         self._is_alerted = True
+        self._samples = 0
         self._outcome: Outcome | None = None
         self._traceback: types.TracebackType | None = None
 
@@ -71,6 +77,10 @@ class Site:
 
     def alert(self, ages: list[float]) -> None:
         """The site has been sampled, in frames of these ages, the outermost first."""
+        self._samples += 1
+        if self.is_negligible and self._samples % _SAMPLES_IGNORED:
+            return
+        self.pace.time_again()
         self.is_due = True
         self.is_watched = self._is_alerted = not self.refusal
         self.is_negligible = False
@@ -286,9 +296,15 @@ class StatementSite(Site):
         return is_repaid and self._run_outline(frame, cells, remainder)
 
     def _time_left_at_entry(self, frame: types.FrameType) -> float:
-        if self._may_leave_early or isinstance(self.node, ast.While):
+        if isinstance(self.node, ast.While):
             return 0.0
-        return QUICKEST_ITERATION * peeking.iterations(self.node, frame)
+        count = peeking.iterations(self.node, frame)
+        if self.kind == "comprehension":
+            self.pace.expect_items(count)
+        elif count > 1:
+            # Progress is measured from here, so that one long iteration is evidence enough.
+            self.pace.time_left(id(frame), count - 1)
+        return 0.0 if self._may_leave_early else QUICKEST_ITERATION * count
 
     def _run_outline(self, frame: types.FrameType, cells: Cells, rest: Remainder | None) -> bool:
         values = peeking.variables_of(frame)
