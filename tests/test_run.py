@@ -187,3 +187,17 @@ def test_explain_reports_types_and_refusals_on_the_users_lines(tmp_path):
     assert "total: float" in done.stdout
     assert "loop_" not in done.stdout
     assert done.returncode == 0
+
+
+def test_a_hot_loop_without_hooks_is_named_and_fails_a_strict_run(tmp_path):
+    source = """
+        def main():
+            for i in range(10**7):
+                pass
+            print(locals())
+        main()
+    """
+    write(tmp_path, source)
+    done = stellate(tmp_path, "run", "--strict", "script.py")
+    assert (done.stdout, done.returncode) == ("{'i': 9999999}\n", 1)
+    assert done.stderr.endswith("script.py:2\n`main` inspects its own variables\n")

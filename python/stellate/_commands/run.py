@@ -44,6 +44,8 @@ def _run(options: argparse.Namespace) -> int:
     errors = sys.stderr
 
     def report() -> None:
+        if options.strict and not session.notes.failure:
+            session.notes.check_refusals()
         if session.notes.failure:
             print(session.notes.failure, file=errors)
             # The script may have caught the exception that was to end it.

@@ -31,6 +31,12 @@ class Notes:
         self.failure += _tidy(reason)
         return 1
 
+    def check_refusals(self) -> None:
+        """Fail for a loop that has no hook, and so could not end a strict run by itself."""
+        for site in self._sites:
+            if site.kind == "loop" and site.refusal and _stayed_interpreted(site):
+                self.fail(site, str(site.refusal))
+
     def summary(self) -> str:
         """A line for each reason, or nothing if every loop that ran was compiled."""
         places: dict[str, list[str]] = {}
@@ -63,6 +69,8 @@ class Notes:
         refusals = (it.refusal for it in inner if it.refusal and it.refusal.line)
         refusal = site.refusal or next(refusals, None)
         if refusal is None:
+            if any(it.is_switching and site in it.outer for it in self._sites):
+                return site.setback or "the loops and calls in it were compiled instead"
             return site.setback or _TOO_SHORT
         headline = re.sub(r"^error(\[.*?\])?: ", "", str(refusal).partition("\n")[0])
         if refusal.file and refusal.line:
