@@ -11,7 +11,11 @@ CASES = [
     for path in sorted(TESTS.glob("cases/*.py"))
     for case in cases_in(path)
 ]
-FOLDERS = {"program": TESTS / "programs", "benchmark": TESTS.parent / "benchmarks/simulations"}
+FOLDERS = {
+    "program": TESTS / "programs",
+    "example": TESTS.parent / "examples/simulations",
+    "benchmark": TESTS.parent / "benchmarks/simulations",
+}
 PROGRAMS = [
     pytest.param(path, PROGRAM, id=f"{kind}-{path.stem}")
     for kind, folder in FOLDERS.items()

@@ -112,3 +112,10 @@ def run(world: World, days: int) -> list[dict[str, int]]:
 
 def report(census: list[dict[str, int]], world: World, days: int) -> str:
     return f"{census[-1]} {world.deaths.most_common()}"
+
+
+if __name__ == "__main__":
+    import stellate
+
+    arguments = setup(SMALL)
+    print(report(stellate.jit(run)(*arguments), *arguments))

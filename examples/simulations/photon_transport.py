@@ -108,3 +108,10 @@ def run(scene, rng, photons):
 
 def report(light, scene, rng, photons):
     return f"{light} {[body.hits for body in scene]}"
+
+
+if __name__ == "__main__":
+    import stellate
+
+    arguments = setup(SMALL)
+    print(report(stellate.jit(run)(*arguments), *arguments))

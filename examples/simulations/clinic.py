@@ -104,3 +104,10 @@ def run(minutes):
 
 def report(stats, minutes):
     return f"{sum(stats['waits'])!r} {len(stats['turned away'])}"
+
+
+if __name__ == "__main__":
+    import stellate
+
+    arguments = setup(SMALL)
+    print(report(stellate.jit(run)(*arguments), *arguments))
