@@ -6,13 +6,14 @@ Usage: python benchmarks/ensemble_scaling.py
 import math
 import os
 import random
+import statistics
 import time
 
 import numpy as np
 
 import stellate
 
-REPEATS = 5
+REPEATS = 7
 TABLE = np.ones(10**7)
 
 
@@ -49,15 +50,15 @@ TRIVIAL = {
 
 
 def seconds(function, params, counts):
-    """The best time for each number of threads. They take turns, so that noise hits all alike."""
+    """The median time for each number of threads. They take turns, so noise hits all alike."""
     function.compile(*params[0])
-    best = dict.fromkeys(counts, math.inf)
+    times = {workers: [] for workers in counts}
     for _ in range(REPEATS):
         for workers in counts:
             start = time.perf_counter()
             stellate.ensemble(function, params, seed=1, workers=workers, progress=False)
-            best[workers] = min(best[workers], time.perf_counter() - start)
-    return best
+            times[workers].append(time.perf_counter() - start)
+    return {workers: statistics.median(taken) for workers, taken in times.items()}
 
 
 def main():
