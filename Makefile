@@ -29,6 +29,7 @@ test-python: $(VENV)/installed
 bench: $(VENV)/installed
 	$(BIN)/python -m pip install --quiet --group bench
 	$(BIN)/python benchmarks/publish.py $(BENCH_FLAGS)
+	$(BIN)/python benchmarks/race_arrays.py
 
 lint: $(VENV)/tools
 	cargo fmt --all --check
