@@ -202,3 +202,35 @@ def schedule(clocks):
 
 def case_decorated_methods_stored_as_callbacks():
     return schedule, ([Clock(), Clock()],)
+
+
+class Gauge:
+    offset = 1
+
+    @property
+    def level(self):
+        return self.reading
+
+    def __getattr__(self, name):
+        if name == "level":
+            return -1
+        raise AttributeError(name)
+
+
+def read_twice(gauge):
+    before = gauge.level
+    gauge.reading = 2.5
+    return before, gauge.level
+
+
+def case_attribute_error_in_a_property_goes_on_to_getattr():
+    return read_twice, (Gauge(),)
+
+
+def drop_offset(times):
+    for _ in range(times):
+        del Gauge.offset
+
+
+def case_deleting_a_missing_class_attribute_raises():
+    return drop_offset, (2,)

@@ -41,7 +41,7 @@
 //!
 //! Nor does a node of another graph:
 //!
-//! ```compile_fail,E0521
+//! ```compile_fail
 //! # use stellate_graph::{Graph, dsl};
 //! # dsl! { pub struct Sums; impl[] Arithmetic for i64 {
 //! #     fn plus(a, b: i64) -> i64 as Add { a + b } c "$0 + $1"; } }

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .intrinsics import done, get_attribute
+from .intrinsics import call_method, done, get_attribute
 
 
 def rest_tuple(fixed: Any, rest: Any, skipped: int) -> Any:
@@ -36,6 +36,15 @@ def computed_attribute(value: Any, name: str) -> Any:
         return get_attribute(value, name)
     except AttributeError:
         return done()
+
+
+def described_or_hooked(descriptor: Any, value: Any, name: str) -> Any:
+    """What a descriptor gives, or else `__getattr__` if that raises `AttributeError`."""
+    try:
+        return call_method(descriptor, "__get__", value, type(value))
+    except AttributeError:
+        pass
+    return call_method(value, "__getattr__", name)
 
 
 def mapping_items(mapping: Any) -> Any:

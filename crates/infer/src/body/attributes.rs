@@ -72,6 +72,10 @@ impl Body<'_, '_> {
         self.split(&member, &mut |body, member| {
             let mut from_class = |body: &mut Self| match body.atom(&member) {
                 Atom::Unbound => last_resort(body),
+                descriptor if body.falls_back_to_hook(descriptor, class) => {
+                    let arguments = [member.clone(), object.clone(), body.known_str(name)];
+                    body.call_library("calling.described_or_hooked", &arguments)
+                }
                 _ => body.bind_member(&member, Some(object), class),
             };
             let is_private_member = name.starts_with('%') && body.atom(&member) != Atom::Unbound;
@@ -84,6 +88,13 @@ impl Body<'_, '_> {
             }
             body.field_or_else(object, name, &mut from_class)
         })
+    }
+
+    /// Whether an `AttributeError` from this member goes on to the user's `__getattr__`.
+    fn falls_back_to_hook(&mut self, member: Atom, class: Handle) -> bool {
+        matches!(member, Atom::Object(_) | Atom::Struct(..))
+            && self.has_method(member, "__get__")
+            && self.owner_of(class, "__getattr__").is_some_and(|it| !self.p.class(it).in_prelude)
     }
 
     pub(super) fn field_or_else(
@@ -311,6 +322,17 @@ impl Body<'_, '_> {
                 let headline = format!("cannot rebind `sys.{name}` in compiled code");
                 let hint = "rebind it around the call, or pass `file=` to `print`";
                 return self.refuse(Diagnostic::unsupported("library-write", headline).hint(hint));
+            }
+            if value.is_none()
+                && let Some(current) = self.read_member(namespace, name)?
+            {
+                let owner = match self.atom(object) {
+                    Atom::Class(class) => format!("type object '{}'", self.p.class(class).name),
+                    _ => "'module' object".to_owned(),
+                };
+                let is_there = self.is_member(&current, &mut |_, atom| atom != Atom::Unbound);
+                let message = format!("{owner} has no attribute '{name}'");
+                self.require(&is_there, "AttributeError", &message, &[])?;
             }
             let value = value.cloned().unwrap_or_else(|| self.constant(Atom::Unbound));
             return self.write_member(namespace, name, &value);
